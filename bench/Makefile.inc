@@ -1,0 +1,12 @@
+# Benchmarks are built only by "make bench".
+BENCHMARKS =
+include bench/coll/Makefile.inc
+include bench/osc/Makefile.inc
+include bench/pml/Makefile.inc
+EXTRA_PROGRAMS += $(BENCHMARKS)
+CLEANFILES += $(BENCHMARKS)
+EXTRA_DIST += bench/run bench/comparison.py bench/timing.h
+
+.PHONY: bench
+bench: stage $(BENCHMARKS)
+	@$(TEST_ENVIRONMENT) $(PYTHON) '$(abs_srcdir)/bench/run' $(BENCH_ARGS)

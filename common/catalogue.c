@@ -1,0 +1,72 @@
+#include "common/catalogue.h"
+
+#include <stdio.h>
+#include <string.h>
+
+const struct hotfix_entry hotfix_catalogue[HOTFIX_COUNT] = {
+#define HOTFIX(id, ...) {#id, __VA_ARGS__},
+#include "common/fixes/all.def"
+#undef HOTFIX
+};
+
+const struct hotfix_component_name hotfix_plugin_names[HOTFIX_PLUGIN_COUNT] = {
+    [HOTFIX_COLL] = {"coll", "safebasic"},
+    [HOTFIX_OSC] = {"osc", "ucxfix"},
+    [HOTFIX_PML] = {"pml", "sync"},
+    [HOTFIX_HOOK] = {"hook", "hotfix"},
+};
+
+hotfix_set hotfix_fixes_of(enum hotfix_plugin plugin)
+{
+    hotfix_set set = 0;
+    for (int fix = 0; fix < HOTFIX_COUNT; fix++)
+        if (hotfix_catalogue[fix].plugin == plugin)
+            set |= hotfix_only(fix);
+    return set;
+}
+
+hotfix_set hotfix_fixes_with_scope(enum hotfix_scope scope)
+{
+    hotfix_set set = 0;
+    for (int fix = 0; fix < HOTFIX_COUNT; fix++)
+        if (hotfix_catalogue[fix].scope == scope)
+            set |= hotfix_only(fix);
+    return set;
+}
+
+enum hotfix_id hotfix_find(const char *id, size_t length)
+{
+    for (int fix = 0; fix < HOTFIX_COUNT; fix++) {
+        const char *known = hotfix_catalogue[fix].id;
+        if (strlen(known) == length && memcmp(known, id, length) == 0)
+            return fix;
+    }
+    return HOTFIX_COUNT;
+}
+
+void hotfix_format_ids(hotfix_set set, char *text, size_t size)
+{
+    size_t used = 0;
+    text[0] = '\0';
+    for (int fix = 0; fix < HOTFIX_COUNT && used < size; fix++)
+        if (hotfix_in(set, fix))
+            used += (size_t)snprintf(text + used, size - used, "%s%s", used ? ", " : "",
+                                     hotfix_catalogue[fix].id);
+}
+
+/* FNV-1a, over the terminator too. */
+static uint64_t mix(uint64_t hash, const char *text)
+{
+    do
+        hash = (hash ^ (unsigned char)*text) * UINT64_C(0x100000001b3);
+    while (*text++);
+    return hash;
+}
+
+uint64_t hotfix_fingerprint(void)
+{
+    uint64_t hash = mix(UINT64_C(0xcbf29ce484222325), HOTFIX_VERSION);
+    for (int fix = 0; fix < HOTFIX_COUNT; fix++)
+        hash = mix(mix(hash, hotfix_catalogue[fix].id), hotfix_catalogue[fix].releases);
+    return hash;
+}

@@ -1,0 +1,76 @@
+#include "common/host/components.h"
+
+#include "opal/mca/base/mca_base_component_repository.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+bool hotfix_has_include_list(const mca_base_framework_t *framework)
+{
+    const char *list = framework->framework_selection;
+    return list && list[0] && list[0] != '^';
+}
+
+bool hotfix_includes(const mca_base_framework_t *framework, const char *name)
+{
+    if (!hotfix_has_include_list(framework))
+        return false;
+    for (const char *item = framework->framework_selection; *item; item += *item == ',') {
+        size_t length = strcspn(item, ",");
+        if (length == strlen(name) && memcmp(item, name, length) == 0)
+            return true;
+        item += length;
+    }
+    return false;
+}
+
+/* The first field that a subclass adds to `base`, whatever size the host gives that. */
+static void *after(void *object, const opal_class_t *base)
+{
+    return (char *)object + base->cls_sizeof;
+}
+
+const mca_base_component_t *hotfix_loaded_component(mca_base_framework_t *framework,
+                                                    const char *name)
+{
+    void *end = after(&framework->framework_components, &opal_object_t_class);
+    for (void *item = end; (item = *(void **)after(item, &opal_object_t_class)) != end;) {
+        const mca_base_component_t *component = *(void **)after(item, &opal_list_item_t_class);
+        if (strcmp(component->mca_component_name, name) == 0)
+            return component;
+    }
+    return NULL;
+}
+
+void hotfix_include_stock(mca_base_framework_t *framework, const char *names)
+{
+    char *users = framework->framework_selection, *both;
+    if (asprintf(&both, "%s,%s", names, users) < 0)
+        return;
+    /* Under MPI_T and ompi_info every component is loaded already. */
+    char first[MCA_BASE_MAX_COMPONENT_NAME_LEN + 1];
+    snprintf(first, sizeof first, "%.*s", (int)strcspn(names, ","), names);
+    if (!hotfix_loaded_component(framework, first)) {
+        /* This registers the caller again, which now finds nothing left to include. */
+        framework->framework_selection = (char *)names;
+        mca_base_framework_components_register(framework, MCA_BASE_REGISTER_DEFAULT);
+    }
+    framework->framework_selection = both;
+    free(users);
+}
+
+bool hotfix_load_plugin(mca_base_framework_t *framework, const char *name)
+{
+    if (hotfix_loaded_component(framework, name))
+        return true;
+    opal_list_t *files;
+    if (mca_base_component_repository_get_components(framework, &files) != OPAL_SUCCESS)
+        return false;
+    mca_base_component_repository_item_t *file;
+    OPAL_LIST_FOREACH (file, files, mca_base_component_repository_item_t)
+        if (strcmp(file->ri_name, name) == 0)
+            mca_base_component_repository_open(framework, file);
+    const mca_base_component_t *plugin = hotfix_loaded_component(framework, name);
+    return plugin && plugin->mca_register_component_params() == OPAL_SUCCESS;
+}

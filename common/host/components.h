@@ -1,0 +1,23 @@
+/* A framework's components, and the list (OMPI_MCA_coll and the like) that selects them. */
+#ifndef HOTFIX_HOST_COMPONENTS_H
+#define HOTFIX_HOST_COMPONENTS_H
+
+#include "common/host/headers.h"
+
+/* Whether the job names the components that it wants, as opposed to none or those it shuns. */
+bool hotfix_has_include_list(const mca_base_framework_t *framework);
+
+bool hotfix_includes(const mca_base_framework_t *framework, const char *name);
+
+/* A loaded component, or NULL. Works on a host of any series or layout. */
+const mca_base_component_t *hotfix_loaded_component(mca_base_framework_t *framework,
+                                                    const char *name);
+
+/* For a register function: loads the stock components `names` too, and adds them to the include
+ * list, as if the user had named them. Works on a host of any series or layout. */
+void hotfix_include_stock(mca_base_framework_t *framework, const char *names);
+
+/* Loads and registers a plugin that an include list kept out. False if it is not installed. */
+bool hotfix_load_plugin(mca_base_framework_t *framework, const char *name);
+
+#endif

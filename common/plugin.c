@@ -1,0 +1,188 @@
+#include "common/plugin.h"
+
+#include "common/agreement.h"
+#include "common/report.h"
+#include "common/switches.h"
+
+#include <stdio.h>
+#include <string.h>
+
+static struct hotfix_state own_state;
+struct hotfix_state *hotfix = &own_state;
+
+static const struct parameter {
+    const char *name;
+    mca_base_var_type_t type;
+    size_t offset;
+    const char *help;
+} parameters[] = {
+    {"disable", MCA_BASE_VAR_TYPE_STRING, offsetof(struct hotfix_state, disable),
+     "Fixes to turn off: ids separated by commas, or \"all\""},
+    {"enable", MCA_BASE_VAR_TYPE_STRING, offsetof(struct hotfix_state, enable),
+     "Fixes to turn on beyond the default ones: ids separated by commas, or \"all\""},
+    {"report", MCA_BASE_VAR_TYPE_INT, offsetof(struct hotfix_state, report),
+     "What the fixes did, printed at the end: 0 nothing, 1 a summary of the job, 2 a line for "
+     "each process"},
+    {"compare_all_up_to", MCA_BASE_VAR_TYPE_INT, offsetof(struct hotfix_state, compare_all_up_to),
+     "Jobs of up to this many ranks check that every rank has the same fixes; larger ones check "
+     "one rank for each node and executable"},
+};
+
+enum {
+    PARAMETER_COUNT = sizeof parameters / sizeof *parameters
+};
+
+static unsigned long long this_build(void)
+{
+    return hotfix_fingerprint() + sizeof own_state * 1000 + hotfix_host_built_series();
+}
+
+/* Starts afresh, since the Sessions model may initialise MPI more than once. */
+static void become_owner(void)
+{
+    hotfix_agreement_forget(&own_state);
+    hotfix = &own_state;
+    own_state = (struct hotfix_state){.build = this_build(),
+                                      .compare_all_up_to = 256,
+                                      .agreement_lock = PTHREAD_MUTEX_INITIALIZER};
+    hotfix_host_examine(&hotfix->release, hotfix->host_problem, sizeof hotfix->host_problem);
+
+    mca_base_var_register("ompi", "hotfix", NULL, "build", "Identifies the plugins' build",
+                          MCA_BASE_VAR_TYPE_UNSIGNED_LONG_LONG, NULL, 0,
+                          MCA_BASE_VAR_FLAG_INTERNAL | MCA_BASE_VAR_FLAG_DEFAULT_ONLY,
+                          OPAL_INFO_LVL_9, MCA_BASE_VAR_SCOPE_CONSTANT, &hotfix->build);
+    for (int i = 0; i < PARAMETER_COUNT; i++)
+        mca_base_var_register("ompi", "hotfix", NULL, parameters[i].name, parameters[i].help,
+                              parameters[i].type, NULL, 0, 0, OPAL_INFO_LVL_1,
+                              MCA_BASE_VAR_SCOPE_READONLY, (char *)hotfix + parameters[i].offset);
+    hotfix_report_register();
+}
+
+static void join_owner(struct hotfix_state *shared, const mca_base_component_t *component)
+{
+    if (shared->build == this_build()) {
+        hotfix = shared;
+        return;
+    }
+    hotfix = &own_state;
+    own_state = (struct hotfix_state){0};
+    snprintf(hotfix->host_problem, sizeof hotfix->host_problem,
+             "mca_%s_%s.so (%s) is of another build than the plugins loaded before it",
+             component->mca_type_name, component->mca_component_name, HOTFIX_VERSION);
+}
+
+/* ompi_info shows only the parameters of frameworks that it knows, so ours get a second name. */
+static void add_synonyms(const mca_base_component_t *component)
+{
+    for (int i = 0; i < PARAMETER_COUNT; i++) {
+        int index = mca_base_var_find("ompi", "hotfix", NULL, parameters[i].name);
+        if (index >= 0)
+            mca_base_var_register_synonym(index, "ompi", component->mca_type_name,
+                                          component->mca_component_name, parameters[i].name, 0);
+    }
+}
+
+/* Shows in ompi_info which fixes a component carries. */
+static void list_fixes(const mca_base_component_t *component, enum hotfix_plugin plugin)
+{
+    static char ids[2048];
+    static char *value;
+    hotfix_format_ids(hotfix_fixes_of(plugin), ids, sizeof ids);
+    value = ids;
+    mca_base_component_var_register(
+        component, "fixes", "This component's fixes, for hotfix_disable and hotfix_enable",
+        MCA_BASE_VAR_TYPE_STRING, NULL, 0, MCA_BASE_VAR_FLAG_DEFAULT_ONLY, OPAL_INFO_LVL_1,
+        MCA_BASE_VAR_SCOPE_CONSTANT, &value);
+}
+
+void hotfix_register(const mca_base_component_t *component)
+{
+    struct hotfix_state *shared = NULL;
+    int index = mca_base_var_find("ompi", "hotfix", NULL, "build");
+    if (index >= 0 && mca_base_var_get_value(index, &shared, NULL, NULL) == OPAL_SUCCESS)
+        join_owner(shared, component);
+    else
+        become_owner();
+
+    enum hotfix_plugin plugin = 0;
+    while (strcmp(hotfix_plugin_names[plugin].framework, component->mca_type_name) != 0)
+        plugin++;
+    if (plugin == HOTFIX_HOOK)
+        add_synonyms(component);
+    else
+        list_fixes(component, plugin);
+}
+
+static struct hotfix_switch read_switch(const char *name, const char *value)
+{
+    struct hotfix_switch parsed = hotfix_switch_parse(value);
+    if (parsed.unknown[0]) {
+        char ids[2048];
+        hotfix_format_ids(HOTFIX_EVERY_FIX, ids, sizeof ids);
+        hotfix_say_once("%s: ignoring \"%s\", which names no fix. The valid ids are: all, %s", name,
+                        parsed.unknown, ids);
+    }
+    return parsed;
+}
+
+static void announce_standing_down(void)
+{
+    hotfix_say_once("standing down on %s: %s. The job runs without these fixes.", hotfix_hostname(),
+                    hotfix->host_problem);
+}
+
+static void read_switches(void)
+{
+    struct hotfix_switch enable = read_switch("hotfix_enable", hotfix->enable);
+    struct hotfix_switch disable = read_switch("hotfix_disable", hotfix->disable);
+    hotfix->switched_on = hotfix_switched_on(&enable, &disable);
+    for (int fix = 0; fix < HOTFIX_COUNT; fix++)
+        if (hotfix_release_in(hotfix->release, hotfix_catalogue[fix].releases))
+            hotfix->needed |= hotfix_only(fix);
+    if (hotfix->host_problem[0])
+        announce_standing_down();
+    hotfix->switches_read = true;
+}
+
+int hotfix_open(enum hotfix_plugin plugin)
+{
+    if (!hotfix->switches_read)
+        read_switches();
+    hotfix->loaded[plugin] = true;
+    if (hotfix->host_problem[0])
+        return OMPI_ERR_NOT_AVAILABLE;
+    /* On 4.1 the hook opens before the runtime starts. */
+    if (plugin == HOTFIX_HOOK)
+        return OMPI_SUCCESS;
+
+    hotfix_set fixes = hotfix_fixes_of(plugin) & hotfix->needed & hotfix->switched_on;
+    hotfix->on |= fixes;
+    hotfix_agreement_publish();
+    return fixes ? OMPI_SUCCESS : OMPI_ERR_NOT_AVAILABLE;
+}
+
+static void confirm_layout(void)
+{
+    hotfix->layout_confirmed = true;
+    if (hotfix_host_communicators_match())
+        return;
+    hotfix->on = 0;
+    snprintf(hotfix->host_problem, sizeof hotfix->host_problem,
+             "this Open MPI's communicators have the expected size but other fields");
+    announce_standing_down();
+}
+
+bool hotfix_layout_holds(void)
+{
+    if (!hotfix->layout_confirmed)
+        confirm_layout();
+    return !hotfix->host_problem[0];
+}
+
+hotfix_set hotfix_fixes_for(ompi_communicator_t *comm)
+{
+    if (!hotfix_layout_holds())
+        return 0;
+    hotfix_set shared = hotfix->on & hotfix_fixes_with_scope(HOTFIX_PEERS);
+    return !shared || hotfix_agreed_on(comm) ? hotfix->on : hotfix->on & ~shared;
+}

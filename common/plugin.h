@@ -1,0 +1,48 @@
+/* What a plugin calls: its life cycle, whether a fix is on, and the counters. */
+#ifndef HOTFIX_PLUGIN_H
+#define HOTFIX_PLUGIN_H
+
+#include "common/host/host.h"
+#include "common/message.h"
+#include "common/state.h"
+
+#define HOTFIX_EXPORT __attribute__((visibility("default")))
+
+/* The fields of mca_base_component_t that follow the framework's version macro. */
+#define HOTFIX_COMPONENT(name)                                                \
+    .mca_component_name = #name, .mca_component_major_version = HOTFIX_MAJOR, \
+    .mca_component_minor_version = HOTFIX_MINOR, .mca_component_release_version = HOTFIX_PATCH
+
+/* Call first in a component's register function. The host may be of any series or layout, so
+ * until hotfix_open succeeds a component does nothing but register parameters. */
+void hotfix_register(const mca_base_component_t *component);
+
+/* The result of a component's open function. It declines if the host is unknown, or if none of
+ * the plugin's fixes is on. */
+int hotfix_open(enum hotfix_plugin plugin);
+
+/* The last check of the host, possible once it has made its first communicator. If it fails,
+ * every fix goes off. Call it, or hotfix_fixes_for, before reading a communicator's fields. */
+bool hotfix_layout_holds(void);
+
+/* For a fix of scope HOTFIX_LOCAL. */
+static inline bool hotfix_is_on(enum hotfix_id fix)
+{
+    return hotfix_in(hotfix->on, fix);
+}
+
+/* The fixes to use on `comm`: the local ones that are on, and those of scope HOTFIX_PEERS if
+ * every member of both groups has the same. All members get the same answer about the latter.
+ * It sends no message, but visits each member: ask once for a communicator or window. */
+hotfix_set hotfix_fixes_for(ompi_communicator_t *comm);
+
+/* Records that a fix changed what stock would have done. */
+static inline void hotfix_count(enum hotfix_id fix)
+{
+    if (opal_using_threads())
+        __atomic_fetch_add(&hotfix->counters[fix], 1, __ATOMIC_RELAXED);
+    else
+        hotfix->counters[fix]++;
+}
+
+#endif

@@ -1,0 +1,145 @@
+#include "common/report.h"
+
+#include "common/agreement.h"
+#include "common/plugin.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+static pid_t reporting_process;
+
+static const char *state_of(enum hotfix_id fix)
+{
+    const struct hotfix_entry *entry = &hotfix_catalogue[fix];
+    if (hotfix->host_problem[0])
+        return "stood-down";
+    if (!hotfix_in(hotfix->needed, fix))
+        return "not-needed";
+    if (!hotfix_in(hotfix->switched_on, fix))
+        return "off";
+    if (!hotfix->loaded[entry->plugin])
+        return "not-loaded";
+    if (entry->scope == HOTFIX_PEERS && hotfix->job_verdict == HOTFIX_DISAGREED)
+        return "stood-down";
+    return "active";
+}
+
+static const char *problem(void)
+{
+    return hotfix->host_problem[0] ? hotfix->host_problem : hotfix->peer_problem;
+}
+
+/* The format is in docs/parameters.md; `ompi-hotfix status` and the tests read it. */
+static void write_process(FILE *out)
+{
+    fprintf(out,
+            "process rank=%d node=%s version=%s ompi=%d.%d.%d plugins=", hotfix_launched_rank(),
+            hotfix_hostname(), HOTFIX_VERSION, hotfix->release.major, hotfix->release.minor,
+            hotfix->release.patch);
+    const char *separator = "";
+    for (int plugin = 0; plugin < HOTFIX_PLUGIN_COUNT; plugin++)
+        if (hotfix->loaded[plugin]) {
+            fprintf(out, "%s%s", separator, hotfix_plugin_names[plugin].framework);
+            separator = ",";
+        }
+    for (int fix = 0; fix < HOTFIX_COUNT; fix++)
+        fprintf(out, " %s=%s:%llu", hotfix_catalogue[fix].id, state_of(fix), hotfix->counters[fix]);
+    fprintf(out, " problem=%s", problem());
+}
+
+static void write_summary(FILE *out, const unsigned long long *counters, int ranks)
+{
+    hotfix_set active = hotfix->on;
+    if (hotfix->job_verdict == HOTFIX_DISAGREED)
+        active &= hotfix_fixes_with_scope(HOTFIX_LOCAL);
+    fprintf(out, "%s on Open MPI %d.%d.%d, fixes active: %d; ", HOTFIX_VERSION,
+            hotfix->release.major, hotfix->release.minor, hotfix->release.patch,
+            __builtin_popcountll(active));
+    if (ranks)
+        fprintf(out, "times applied in all %d ranks:", ranks);
+    else
+        fprintf(out, "times applied in rank %d alone:", hotfix_launched_rank());
+    bool any = false;
+    for (int fix = 0; fix < HOTFIX_COUNT; fix++)
+        if (counters[fix]) {
+            fprintf(out, "\n  %-28s %llu", hotfix_catalogue[fix].id, counters[fix]);
+            any = true;
+        }
+    if (!any)
+        fputs(" none", out);
+    if (problem()[0])
+        fprintf(out, "\n  stood down: %s", problem());
+}
+
+/* `ranks` is how many the counters cover, or 0 for this one alone. */
+static void print_report(const unsigned long long *counters, int ranks)
+{
+    char text[4000] = "";
+    FILE *out = fmemopen(text, sizeof text - 1, "w");
+    if (!out)
+        return;
+    if (hotfix->report == HOTFIX_REPORT_JOB)
+        write_summary(out, counters, ranks);
+    else
+        write_process(out);
+    fclose(out);
+    hotfix_say("%s", text);
+}
+
+/* Also stands in for the summary where there is no MPI_Finalize or no hook. */
+static void report_at_exit(void)
+{
+    if (getpid() != reporting_process || !hotfix->switches_read || hotfix->reported)
+        return;
+    if (hotfix->report == HOTFIX_REPORT_PROCESSES ||
+        (hotfix->report == HOTFIX_REPORT_JOB && hotfix_launched_rank() == 0))
+        print_report(hotfix->counters, 0);
+    hotfix->reported = true;
+}
+
+static int summarise_job(MPI_Comm self, int key, void *value, void *extra)
+{
+    (void)self, (void)key, (void)value, (void)extra;
+    unsigned long long own[HOTFIX_COUNT], totals[HOTFIX_COUNT];
+    bool lowest;
+    int ranks;
+    hotfix->reported = true;
+    for (int fix = 0; fix < HOTFIX_COUNT; fix++)
+        own[fix] = hotfix->counters[fix];
+    bool summed = hotfix_all_ranks_report(&lowest) &&
+                  PMPI_Comm_size(MPI_COMM_WORLD, &ranks) == MPI_SUCCESS &&
+                  PMPI_Reduce(own, totals, HOTFIX_COUNT, MPI_UNSIGNED_LONG_LONG, MPI_SUM, 0,
+                              MPI_COMM_WORLD) == MPI_SUCCESS;
+    if (lowest)
+        print_report(summed ? totals : own, summed ? ranks : 0);
+    return MPI_SUCCESS;
+}
+
+void hotfix_report_at_finalize(void)
+{
+    /* MPI_Finalize deletes MPI_COMM_SELF's attributes last to first, so the program's own
+     * callbacks, which may communicate, have run before ours. */
+    int key;
+    if (hotfix->report != HOTFIX_REPORT_JOB ||
+        PMPI_Comm_create_keyval(MPI_COMM_NULL_COPY_FN, summarise_job, &key, NULL) != MPI_SUCCESS)
+        return;
+    PMPI_Comm_set_attr(MPI_COMM_SELF, key, NULL);
+    PMPI_Comm_free_keyval(&key);
+}
+
+void hotfix_report_register(void)
+{
+    if (!reporting_process)
+        atexit(report_at_exit);
+    reporting_process = getpid();
+    if (hotfix->host_problem[0])
+        return;
+    for (int fix = 0; fix < HOTFIX_COUNT; fix++)
+        mca_base_pvar_register("ompi", "hotfix", NULL, hotfix_catalogue[fix].id,
+                               hotfix_catalogue[fix].symptom, OPAL_INFO_LVL_4,
+                               MCA_BASE_PVAR_CLASS_COUNTER, MCA_BASE_VAR_TYPE_UNSIGNED_LONG_LONG,
+                               NULL, MCA_BASE_VAR_BIND_NO_OBJECT,
+                               MCA_BASE_PVAR_FLAG_READONLY | MCA_BASE_PVAR_FLAG_CONTINUOUS, NULL,
+                               NULL, NULL, &hotfix->counters[fix]);
+}

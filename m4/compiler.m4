@@ -1,0 +1,24 @@
+dnl HOTFIX_CHECK_COMPILER: C11, and the warning flags (WARNING_CFLAGS).
+AC_DEFUN([HOTFIX_CHECK_COMPILER], [
+    AC_ARG_ENABLE([werror],
+        [AS_HELP_STRING([--enable-werror], [treat compiler warnings as errors])])
+    WARNING_CFLAGS="-std=gnu11 -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes"
+    AS_IF([test "$enable_werror" = yes], [WARNING_CFLAGS="$WARNING_CFLAGS -Werror"])
+    AC_SUBST([WARNING_CFLAGS])
+
+    hotfix_saved_CFLAGS=$CFLAGS
+    CFLAGS="$CFLAGS -std=gnu11"
+    AC_MSG_CHECKING([whether $CC supports C11 atomics])
+    AC_LINK_IFELSE(
+        [AC_LANG_PROGRAM([[#include <stdatomic.h>]],
+                         [[static _Atomic long long n; return (int)atomic_fetch_add(&n, 1);]])],
+        [AC_MSG_RESULT([yes])],
+        [AC_MSG_RESULT([no])
+         AC_MSG_ERROR([$CC lacks C11 atomics; install gcc 4.9 or later, or clang, and set CC])])
+    CFLAGS=$hotfix_saved_CFLAGS
+
+    dnl Headers configured with a newer compiler name this type. No plugin computes with it.
+    AC_CHECK_TYPE([_Float16], [], [CPPFLAGS="$CPPFLAGS -D_Float16=short"])
+
+    AC_SEARCH_LIBS([dlopen], [dl])
+])

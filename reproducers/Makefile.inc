@@ -1,0 +1,17 @@
+noinst_LTLIBRARIES += libharness.la
+libharness_la_CPPFLAGS = $(PROGRAM_CPPFLAGS)
+libharness_la_SOURCES = reproducers/harness.c reproducers/harness.h
+
+reproducer_PROGRAMS += reproduce
+reproduce_CPPFLAGS = $(PROGRAM_CPPFLAGS)
+reproduce_LDFLAGS = $(PROGRAM_LDFLAGS)
+reproduce_LDADD = libharness.la -lmpi -lm
+reproduce_SOURCES =
+
+dist_reproducer_DATA += reproducers/settings.txt \
+    reproducers/coll.cases reproducers/osc.cases reproducers/pml.cases
+dist_reproducer_SCRIPTS += reproducers/on-nodes
+
+include reproducers/coll/Makefile.inc
+include reproducers/osc/Makefile.inc
+include reproducers/pml/Makefile.inc

@@ -1,0 +1,2 @@
+reproduce_SOURCES += \
+    reproducers/coll/inter_scatter_wait.c

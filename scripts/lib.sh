@@ -1,0 +1,88 @@
+# Shared by the scripts in this folder.
+# shellcheck shell=bash
+
+# shellcheck disable=SC2034  # used by the scripts that source this file
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+
+# Downloaded headers and the test installs of Open MPI live here.
+if [ -n "${OMPI_HOTFIX_CACHE:-}" ]; then
+    cache=$OMPI_HOTFIX_CACHE
+elif [ "$(id -u)" = 0 ]; then
+    cache=/var/cache/ompi-hotfix
+else
+    cache=${XDG_CACHE_HOME:-$HOME/.cache}/ompi-hotfix
+fi
+
+note() { echo "$(basename "$0"): $*" >&2; }
+die() { note "$*"; exit 1; }
+
+# quietly LOG COMMAND...: shows the command's output only if it fails.
+quietly() {
+    local log=$1
+    shift
+    "$@" >"$log" 2>&1 && return
+    tail -n 60 "$log" >&2
+    die "failed: $*"
+}
+
+as_root() {
+    if [ "$(id -u)" = 0 ]; then
+        "$@"
+    elif command -v sudo >/dev/null; then
+        sudo "$@"
+    else
+        die "needs root or sudo for: $*"
+    fi
+}
+
+# need_packages NAME...: installs the Debian packages that are missing.
+need_packages() {
+    local name missing=()
+    command -v dpkg-query >/dev/null || die "this is not Debian; install the equivalents of: $*"
+    for name in "$@"; do
+        [ "$(dpkg-query -W -f '${db:Status-Status}' "$name" 2>/dev/null)" = installed ] ||
+            missing+=("$name")
+    done
+    [ ${#missing[@]} -gt 0 ] || return 0
+    note "installing ${missing[*]}"
+    # One unreachable source must not stop us; if it matters, the install says so.
+    as_root apt-get update -qq >/dev/null 2>&1 || true
+    as_root env DEBIAN_FRONTEND=noninteractive \
+        apt-get install -y -qq --no-install-recommends "${missing[@]}" >/dev/null ||
+        die "apt-get could not install ${missing[*]}"
+}
+
+# Prints the Debian mirror of this machine's apt sources.
+debian_mirror() {
+    local mirror
+    command -v apt-get >/dev/null || die "there is no apt-get here"
+    # shellcheck disable=SC2016  # apt expands these
+    mirror=$(apt-get indextargets --no-release-info --format '$(RELEASE) $(COMPONENT) $(REPO_URI)' |
+        awk '$1 ~ /^(bullseye|bookworm|trixie|forky|sid|(old)*stable|testing|unstable)$/ &&
+             $2 == "main" && !seen++ { print $3 }')
+    [ -n "$mirror" ] || die "this machine's apt sources name no Debian mirror"
+    echo "$mirror"
+}
+
+# Generates configure unless it is current, as in a release tarball. Doing it here, and not in
+# make, keeps a chroot's other Automake out of the source tree.
+need_configure() {
+    if [ -x "$root/configure" ] && [ -e "$root/Makefile.in" ] && [ -z "$(find "$root" \
+        -path "$root/build" -prune -o -newer "$root/Makefile.in" \
+        \( -name Makefile.am -o -name Makefile.inc -o -name configure.ac -o -name '*.m4' \) -print)" ]; then
+        return
+    fi
+    if ! { command -v autoreconf && command -v automake && command -v libtoolize; } >/dev/null; then
+        need_packages autoconf automake libtool
+    fi
+    mkdir -p "$root/build"
+    quietly "$root/build/autogen.log" "$root/autogen.sh"
+    touch "$root/Makefile.in"
+}
+
+# What building and testing need, on this machine and in a Debian chroot.
+test_packages=(gcc libc6-dev make autoconf automake libtool libcmocka-dev python3-pytest
+    python3-pytest-xdist iproute2 nftables hostname xz-utils debian-archive-keyring)
+debian_mpi_packages=(openmpi-bin libopenmpi-dev libucx-dev python3-mpi4py)
+
+matrix=(debian-12 debian-13 conda-4.1.6 conda-5.0.3 conda-5.0.11)

@@ -1,0 +1,35 @@
+import os
+
+from support import install
+
+
+def pytest_addoption(parser):
+    parser.addoption("--stock", action="store_true",
+                     help="show instead that each defect's test fails without the plugins")
+    parser.addoption("--per-release", action="store_true",
+                     help="leave out the tests that do not depend on the Open MPI release")
+
+
+def applies(item, config):
+    releases = item.get_closest_marker("releases")
+    if releases and not install.release_in(releases.args[0]):
+        return False
+    if item.get_closest_marker("once") and config.getoption("per_release"):
+        return False
+    return bool(item.get_closest_marker("stock")) == config.getoption("stock")
+
+
+def pytest_collection_modifyitems(config, items):
+    items[:] = [item for item in items if applies(item, config)]
+
+
+def pytest_unconfigure(config):
+    reporter = config.pluginmanager.get_plugin("terminalreporter")
+    if not reporter or hasattr(config, "workerinput"):
+        return
+    passed, failed, errors, skipped = (len(reporter.stats.get(outcome, []))
+                                       for outcome in ("passed", "failed", "error", "skipped"))
+    print(f"{passed} passed, {failed + errors} failed, {skipped} skipped", flush=True)
+    if "HOTFIX_TOTALS" in os.environ:
+        with open(os.environ["HOTFIX_TOTALS"], "a") as totals:
+            print(passed, failed + errors, skipped, file=totals)

@@ -1,0 +1,79 @@
+"""The tables of cases in reproducers/, whose format docs/adding-a-fix.md describes."""
+from dataclasses import dataclass
+
+from support import install, jobs
+
+TABLES = sorted((install.SOURCE / "reproducers").glob("*.cases"))
+
+
+def rows(path):
+    lines = (line.split() for line in path.read_text().splitlines())
+    return [words for words in lines if words and not words[0].startswith("#")]
+
+
+SETTINGS = {words[1]: dict(word.split("=", 1) for word in words[2:])
+            for path in [install.SOURCE / "reproducers/settings.txt", *TABLES]
+            for words in rows(path) if words[0] == "setting"}
+
+
+def settings(*names):
+    """The variables and @directives of these settings together."""
+    return {key: value for name in names for key, value in SETTINGS[name].items()}
+
+
+def variables(*names):
+    """Only the environment variables, for jobs.run."""
+    return {key: value for key, value in settings(*names).items() if not key.startswith("@")}
+
+
+@dataclass
+class Case:
+    plugin: str
+    fix: str  # None for a guard, which stock passes and a fix might break
+    ranks: str
+    setting_names: list
+    fails_on: str
+    command: list
+
+    @classmethod
+    def parse(cls, plugin, words):
+        fix, ranks, names, fails_on, *command = words
+        return cls(plugin, None if fix == "-" else fix, ranks,
+                   [name for name in names.split(",") if name != "-"], fails_on, command)
+
+    @property
+    def name(self):
+        return "-".join([self.plugin, *self.command, *self.setting_names, self.ranks])
+
+    @property
+    def directives(self):
+        return settings("always", *self.setting_names)
+
+    @property
+    def applies(self):
+        return install.release_in(self.directives.get("@releases", "4.1,5.0"))
+
+    @property
+    def always_fails_on_stock(self):
+        certain = [item for item in self.fails_on.split(",") if item != "-" and item[0] != "?"]
+        return bool(certain) and install.release_in(",".join(certain))
+
+    def run(self, fixed, env=None):
+        directives = self.directives
+        if "@component" in directives and not install.has_component(directives["@component"]):
+            jobs.lacking(f"this install has no {directives['@component']}")
+        launcher, preload = jobs.launcher(), []
+        if "@launcher" in directives:
+            script, *arguments = directives["@launcher"].split(":")
+            launcher = [install.REPRODUCERS / script, *arguments]
+        if "@preload" in directives:
+            preload = ["env", f"LD_PRELOAD={install.REPRODUCERS / directives['@preload']}"]
+        job = jobs.run([*launcher, "-n", self.ranks, *preload, install.REPRODUCE, *self.command],
+                       env={**variables("always", *self.setting_names), **(env or {})},
+                       fixed=fixed, limit=int(directives["@limit"]))
+        assert directives.get("@output", "") in job.output, f"the set-up did not work\n{job}"
+        return job
+
+
+ALL = [Case.parse(path.stem, words)
+       for path in TABLES for words in rows(path) if words[0] != "setting"]

@@ -1,0 +1,44 @@
+"""The Open MPI under test, and the build of ompi-hotfix for it. `make check` sets the variables."""
+import functools
+import os
+import subprocess
+from pathlib import Path
+
+SOURCE = Path(__file__).resolve().parents[2]
+BUILD = Path(os.environ["HOTFIX_BUILD"])
+TOOL = Path(os.environ["HOTFIX_BIN"]) / "ompi-hotfix"
+PLUGINS = Path(os.environ["HOTFIX_PLUGINS"])
+REPRODUCERS = Path(os.environ["HOTFIX_REPRODUCERS"])
+REPRODUCE = REPRODUCERS / "reproduce"
+OMPI_BIN = Path(os.environ["HOTFIX_OMPI_BIN"])
+VERSION = os.environ["HOTFIX_OMPI_VERSION"]
+
+
+def numbers(release):
+    return tuple(int(part) for part in release.split("rc")[0].split("."))
+
+
+def release_in(releases):
+    """Whether this install is in a list such as "4.1,5.0.0-5.0.7"."""
+    ours = numbers(VERSION)
+    for item in releases.split(","):
+        first, last = numbers(item.split("-")[0]), numbers(item.split("-")[-1])
+        if first <= ours and ours[:len(last)] <= last:
+            return True
+    return False
+
+
+@functools.cache
+def has_component(name):
+    """`name` is like "osc/ucx"."""
+    listing = subprocess.run([OMPI_BIN / "ompi_info", "--parsable"], capture_output=True,
+                             text=True, timeout=120).stdout
+    return f"mca:{name.replace('/', ':')}:version" in listing
+
+
+@functools.cache
+def mpi4py_python():
+    """The install's own Python, if it has mpi4py."""
+    python = OMPI_BIN / "python3"
+    usable = python.exists() and subprocess.run([python, "-c", "import mpi4py"]).returncode == 0
+    return python if usable else None

@@ -1,0 +1,14 @@
+/* cmocka, with the headers that it needs first. */
+#ifndef TESTS_UNIT_H
+#define TESTS_UNIT_H
+
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include <cmocka.h>
+
+#define UNIT_TEST(name) static void name(__attribute__((unused)) void **state)
+
+#endif

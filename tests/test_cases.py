@@ -1,0 +1,32 @@
+"""Every case of reproducers/*.cases, as a real job."""
+import os
+
+import pytest
+
+from support import cases
+
+HERE = [case for case in cases.ALL if case.applies]
+# Many of these hang, and a busy machine can only make them fail more.
+IMPATIENT = {"REPRODUCE_STALL": os.environ.get("REPRODUCE_STALL", "4")}
+
+
+def each(selection):
+    return pytest.mark.parametrize("case", selection, ids=[case.name for case in selection])
+
+
+@each(HERE)
+def test_fixed(case):
+    job = case.run(fixed=True)
+    if case.fix:
+        job.assert_fixed_by(case.fix)
+    else:
+        job.assert_passed()
+        assert job.processes, f"the plugins were not loaded\n{job}"
+        assert job.messages == []
+
+
+@pytest.mark.stock
+@each([case for case in HERE if case.always_fails_on_stock])
+def test_fails_on_stock(case):
+    job = case.run(fixed=False, env=IMPATIENT)
+    assert job.verdict in ("wrong", "crash", "hang", "error"), str(job)

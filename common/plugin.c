@@ -99,7 +99,9 @@ void hotfix_register(const mca_base_component_t *component)
 {
     struct hotfix_state *shared = NULL;
     int index = mca_base_var_find("ompi", "hotfix", NULL, "build");
-    if (index >= 0 && mca_base_var_get_value(index, &shared, NULL, NULL) == OPAL_SUCCESS)
+    if (index >= 0)
+        mca_base_var_get_value(index, &shared, NULL, NULL);
+    if (shared)
         join_owner(shared, component);
     else
         become_owner();

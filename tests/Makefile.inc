@@ -1,5 +1,6 @@
 # Each folder of tests lists its own programs. Unit tests are named test-*.
 UNIT_TESTS =
+PRELOAD_LDFLAGS = -module -avoid-version -shared -rpath /nowhere
 include tests/common/Makefile.inc
 include tests/coll/Makefile.inc
 include tests/osc/Makefile.inc
@@ -36,4 +37,4 @@ check-local: stage
 
 CLEANFILES += stage.log
 clean-local:
-	rm -rf stage
+	rm -rf stage other-series

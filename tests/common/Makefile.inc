@@ -1,3 +1,13 @@
 UNIT_TESTS += test-catalogue
 test_catalogue_SOURCES = tests/common/catalogue_test.c tests/support/unit.h
 test_catalogue_LDADD = libcatalogue.la -lcmocka
+
+check_PROGRAMS += job-common
+job_common_CPPFLAGS = $(PROGRAM_CPPFLAGS)
+job_common_LDFLAGS = $(PROGRAM_LDFLAGS)
+job_common_LDADD = libharness.la -lmpi
+job_common_SOURCES = tests/common/counters.c tests/common/healthy.c
+
+check_LTLIBRARIES += other_layout.la
+other_layout_la_SOURCES = tests/common/other_layout.c
+other_layout_la_LDFLAGS = $(PRELOAD_LDFLAGS)

@@ -1,8 +1,10 @@
 """The Open MPI under test, and the build of ompi-hotfix for it. `make check` sets the variables."""
 import functools
 import os
+import re
 import subprocess
 from pathlib import Path
+from types import SimpleNamespace
 
 SOURCE = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ["HOTFIX_BUILD"])
@@ -42,3 +44,13 @@ def mpi4py_python():
     python = OMPI_BIN / "python3"
     usable = python.exists() and subprocess.run([python, "-c", "import mpi4py"]).returncode == 0
     return python if usable else None
+
+
+@functools.cache
+def catalogue():
+    """Each fix's id, with its plugin, scope and reproducer."""
+    text = "".join(path.read_text() for path in (SOURCE / "common/fixes").glob("*.def"))
+    entries = re.findall(r'^HOTFIX\((\w+),\s+HOTFIX_(\w+),\s+HOTFIX_(\w+),\s+\w+,\s+"[^"]*",\s+\d+,'
+                         r'\s+"(\w+)"', text, re.M)
+    return {fix: SimpleNamespace(plugin=plugin.lower(), scope=scope.lower(), reproducer=reproducer)
+            for fix, plugin, scope, reproducer in entries}

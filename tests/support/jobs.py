@@ -14,8 +14,14 @@ from support import install
 
 ISOLATE = ["unshare", "--net", "--ipc", "--pid", "--fork", "--kill-child", "--mount-proc",
            str(Path(__file__).with_name("isolate.sh"))]
-PLUGIN_PATH = {"OMPI_MCA_opal_mca_base_component_path": f"SYSTEM_DEFAULT:{install.PLUGINS}"}
 CANNOT_MAKE_NAMESPACES = 77
+
+
+def plugin_path(directory):
+    return {"OMPI_MCA_opal_mca_base_component_path": f"SYSTEM_DEFAULT:{directory}"}
+
+
+PLUGIN_PATH = plugin_path(install.PLUGINS)
 
 
 def lacking(reason):

@@ -1,0 +1,71 @@
+"""On a host that it cannot verify, a build says why once, and the job runs as on stock."""
+import fcntl
+import shutil
+import subprocess
+
+import pytest
+
+from support import cases, install, jobs
+
+JOB = install.BUILD / "job-common"
+NAMED = {**cases.variables("osc-ucx"), "OMPI_MCA_coll": "safebasic,self,basic,libnbc",
+         "OMPI_MCA_osc": "ucxfix", "OMPI_MCA_pml": "sync,ob1"}
+# Building for the other series takes a while, so one install of each does it.
+one_install_a_series = pytest.mark.releases("4.1.4,5.0.11")
+
+
+@pytest.fixture
+def other_series():
+    """A directory of plugins that were compiled with the other series' headers."""
+    series = "5.0" if install.release_in("4.1") else "4.1"
+    download = subprocess.run([install.SOURCE / "scripts/debian-headers", series],
+                              capture_output=True, text=True)
+    if download.returncode:
+        jobs.lacking(download.stderr)
+    headers, build = download.stdout.strip(), install.BUILD / "other-series"
+    build.mkdir(exist_ok=True)
+    with open(build / "lock", "w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        for command in ([install.SOURCE / "configure", "CFLAGS=-O0", f"--libdir={build}/lib"],
+                        ["make", "-j2", "install-pluginLTLIBRARIES",
+                         f"OMPI_CPPFLAGS=-isystem {headers}/openmpi -isystem {headers}"]):
+            if command[0] == "make" or not (build / "Makefile").exists():
+                subprocess.run(command, cwd=build, env=jobs.environment(), check=True)
+        yield build / "lib/ompi-hotfix"
+
+
+def stands_down(job):
+    job.assert_passed()
+    [message] = job.messages
+    assert "standing down" in message
+    assert {state for process in job.processes for state in process.states.values()} == {
+        "stood-down"}
+    assert "mca_" not in job.output, str(job)
+    return message
+
+
+@pytest.mark.parametrize("env", [{}, NAMED], ids=["by-priority", "by-name"])
+def test_unknown_layout(env):
+    preload = f"LD_PRELOAD={install.BUILD / '.libs/other_layout.so'}"
+    message = stands_down(jobs.mpirun(2, "env", preload, "GROW_CLASS=ompi_communicator_t_class",
+                                      JOB, "healthy", env=env))
+    assert "ompi_communicator_t takes" in message
+
+
+@one_install_a_series
+@pytest.mark.parametrize("env", [{}, NAMED], ids=["by-priority", "by-name"])
+def test_another_series(env, other_series):
+    message = stands_down(jobs.mpirun(2, JOB, "healthy",
+                                      env={**env, **jobs.plugin_path(other_series)}))
+    assert f"this is Open MPI {install.VERSION}, and the plugins were built for" in message
+
+
+@one_install_a_series
+def test_a_plugin_of_another_build_stands_down_alone(other_series, tmp_path):
+    shutil.copytree(install.PLUGINS, tmp_path, dirs_exist_ok=True)
+    shutil.copy(other_series / "mca_osc_ucxfix.so", tmp_path)
+    job = jobs.mpirun(2, JOB, "healthy", env=jobs.plugin_path(tmp_path))
+    job.assert_passed()
+    [message] = job.messages
+    assert "mca_osc_ucxfix.so" in message and "another build" in message
+    assert job.processes[0].plugins == {"coll", "pml", "hook"}

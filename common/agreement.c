@@ -196,10 +196,11 @@ static bool job_agrees(void)
     if (agreed)
         return true;
 
-    uint32_t lower = 0, self = hotfix_runtime_self().vpid;
-    while (lower < self && !uses_shared_fixes(job_rank(lower)))
-        lower++;
-    if (lower == self)
+    /* The lowest rank that is affected speaks. Most find a lower one next door. */
+    uint32_t rank = hotfix_runtime_self().vpid;
+    while (rank > 0 && !uses_shared_fixes(job_rank(rank - 1)))
+        rank--;
+    if (rank == 0)
         announce("in this job");
     return false;
 }
@@ -250,10 +251,10 @@ static bool joined_jobs_agree(ompi_communicator_t *comm)
         return true;
     if (known)
         return false;
-    int lower = 0;
-    while (lower < local->grp_my_rank && !uses_shared_fixes(hotfix_group_member(local, lower)))
-        lower++;
-    if (lower == local->grp_my_rank)
+    int rank = local->grp_my_rank;
+    while (rank > 0 && !uses_shared_fixes(hotfix_group_member(local, rank - 1)))
+        rank--;
+    if (rank == 0)
         announce("between these jobs");
     return false;
 }

@@ -41,18 +41,17 @@ static char *take_value(pmix_value_t *value, size_t *size)
 char *hotfix_pmix_get(opal_process_name_t process, const char *key, enum hotfix_patience patience,
                       size_t *size)
 {
-    static const pmix_info_t limits[] = {
-        [HOTFIX_FROM_NODE] = {PMIX_IMMEDIATE, .value = {PMIX_BOOL, .data.flag = true}},
-        [HOTFIX_BRIEFLY] = {PMIX_TIMEOUT,
-                            .value = {PMIX_INT, .data.integer = HOTFIX_BRIEF_SECONDS}},
-        [HOTFIX_UNTIL_FOUND] = {PMIX_TIMEOUT, .value = {PMIX_INT, .data.integer = 0}},
-    };
-    pmix_info_t limit = limits[patience];
+    /* A plain request waits for the key to appear. A refresh is answered with what there is. */
+    pmix_info_t directive = {PMIX_IMMEDIATE, .value = {PMIX_BOOL, .data.flag = true}};
+    if (patience == HOTFIX_FROM_OWNER)
+        memcpy(directive.key, PMIX_GET_REFRESH_CACHE, sizeof PMIX_GET_REFRESH_CACHE);
+    size_t directives = patience == HOTFIX_UNTIL_FOUND ? 0 : 1;
     pmix_proc_t name = {.rank =
                             process.vpid == OPAL_VPID_WILDCARD ? PMIX_RANK_WILDCARD : process.vpid};
     pmix_value_t *value = NULL;
     if (opal_pmix_convert_jobid(name.nspace, process.jobid) != OPAL_SUCCESS ||
-        PMIx_Get(&name, key, &limit, 1, &value) != PMIX_SUCCESS || !value)
+        PMIx_Get(&name, key, directives ? &directive : NULL, directives, &value) != PMIX_SUCCESS ||
+        !value)
         return NULL;
     return take_value(value, size);
 }
@@ -61,6 +60,13 @@ void hotfix_pmix_put(const char *key, const void *data, size_t size)
 {
     pmix_value_t value = {PMIX_BYTE_OBJECT, .data.bo = {(char *)data, size}};
     PMIx_Put(PMIX_GLOBAL, key, &value);
+}
+
+/* Even after the exchange at start-up, PRRTE fetches another node's data when it is wanted. */
+bool hotfix_pmix_node_has_all_of(opal_process_name_t process)
+{
+    (void)process;
+    return false;
 }
 
 #else
@@ -99,7 +105,7 @@ char *hotfix_pmix_get(opal_process_name_t process, const char *key, enum hotfix_
     } else {
         limit.key = OPAL_PMIX_TIMEOUT;
         limit.type = OPAL_INT;
-        limit.data.integer = HOTFIX_BRIEF_SECONDS;
+        limit.data.integer = 10; /* this PMIx can only wait for a key that may never come */
     }
     opal_list_append(&limits, &limit.super);
     /* Neither object owns anything, so neither is destructed. */
@@ -118,9 +124,21 @@ void hotfix_pmix_put(const char *key, const void *data, size_t size)
     opal_pmix.put(OPAL_PMIX_GLOBAL, &value);
 }
 
+bool hotfix_pmix_node_has_all_of(opal_process_name_t process)
+{
+    if (process.jobid == opal_proc_local_get()->proc_name.jobid)
+        return true;
+    /* A process's keys travel together, so one of stock's shows that all have arrived. */
+    size_t size;
+    char *witness = hotfix_pmix_get(process, "btl.tcp.4.1", HOTFIX_FROM_NODE, &size);
+    bool arrived = witness != NULL;
+    free(witness);
+    return arrived;
+}
+
 #endif
 
-bool hotfix_pmix_collects_all(void)
+bool hotfix_pmix_fetches_on_demand(void)
 {
-    return opal_pmix_collect_all_data;
+    return !opal_pmix_collect_all_data;
 }

@@ -2,7 +2,6 @@
 
 #include "common/host/pmix_calls.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -76,34 +75,20 @@ char *hotfix_runtime_fetch(opal_process_name_t process, const char *key, size_t 
     return hotfix_pmix_get(process, key, HOTFIX_UNTIL_FOUND, size ? size : &unwanted);
 }
 
-/* A process's keys travel together, so one of stock's shows that all have arrived. */
-static bool data_has_arrived(opal_process_name_t process)
-{
-    char tcp_key[32];
-    snprintf(tcp_key, sizeof tcp_key, "btl.tcp.%d.%d", OMPI_MAJOR_VERSION, OMPI_MINOR_VERSION);
-    char *witness = from_node(process, tcp_key);
-    if (!witness)
-        witness = from_node(process, "pml.base.2.0");
-    bool arrived = witness != NULL;
-    free(witness);
-    return arrived;
-}
-
 char *hotfix_runtime_fetch_if_published(opal_process_name_t process, const char *key)
 {
     size_t size;
     char *value = from_node(process, key);
-    bool own_job = process.jobid == hotfix_runtime_self().jobid;
-    if (value || (own_job && hotfix_pmix_collects_all()))
+    if (value)
         return value;
-    if (own_job) {
-        /* In this mode every rank names its pml, so there is something certain to wait for. */
+    if (process.jobid == hotfix_runtime_self().jobid && hotfix_pmix_fetches_on_demand()) {
+        /* The peer may not have published yet. In this mode every rank names its pml, so there
+         * is something certain to wait for. */
         free(hotfix_runtime_fetch(process, "pml.base.2.0", NULL));
         return from_node(process, key);
     }
-    if (data_has_arrived(process))
-        return from_node(process, key);
-    return hotfix_pmix_get(process, key, HOTFIX_BRIEFLY, &size);
+    bool complete = hotfix_pmix_node_has_all_of(process);
+    return hotfix_pmix_get(process, key, complete ? HOTFIX_FROM_NODE : HOTFIX_FROM_OWNER, &size);
 }
 
 void hotfix_runtime_abort(void)

@@ -1,0 +1,3 @@
+reproduce_SOURCES += \
+    reproducers/osc/attach_refcount.c \
+    reproducers/osc/windows.c reproducers/osc/windows.h

@@ -1,0 +1,129 @@
+#include "osc_ucxfix/selection.h"
+
+#include "common/host/components.h"
+#include "osc_ucxfix/fixes.h"
+
+#include <limits.h>
+#include <string.h>
+
+struct choice {
+    const ompi_osc_base_component_t *worker;  /* whose module the window gets */
+    const ompi_osc_base_component_t *monitor; /* osc/monitoring, which wraps the worker, or NULL */
+};
+
+/* osc/monitoring holds a selection of its own, in which we must not take part again. */
+static _Thread_local bool delegating;
+
+/* A query that osc/ucx declines sets UCX up anew and prints an error, so it is asked only once:
+ * we note what it answers the framework. */
+static ompi_osc_base_component_query_fn_t stock_ucx_query;
+static _Thread_local int ucx_answer;
+
+static int noted_ucx_query(ompi_win_t *win, void **base, size_t size, int unit,
+                           ompi_communicator_t *comm, opal_info_t *info, int flavor)
+{
+    ucx_answer = stock_ucx_query(win, base, size, unit, comm, info, flavor);
+    return ucx_answer;
+}
+
+void selection_prepare(void)
+{
+    ompi_osc_base_component_t *ucx =
+        (void *)hotfix_loaded_component(&ompi_osc_base_framework, "ucx");
+    if (!ucx || ucx->osc_query == noted_ucx_query)
+        return;
+    stock_ucx_query = ucx->osc_query;
+    ucx->osc_query = noted_ucx_query;
+}
+
+static int priority_of(const ompi_osc_base_component_t *rival, const struct creation *new)
+{
+    if (rival->osc_query == noted_ucx_query)
+        return ucx_answer;
+    return rival->osc_query(new->win, new->base, new->size, new->unit, new->comm, new->info,
+                            new->flavor);
+}
+
+/* The first of the highest priority, as in the framework's own choice. */
+static struct choice stock_choice(const struct creation *new)
+{
+    struct choice choice = {0};
+    int best = -1;
+    mca_base_component_list_item_t *item;
+    OPAL_LIST_FOREACH (item, &ompi_osc_base_framework.framework_components,
+                       mca_base_component_list_item_t) {
+        const ompi_osc_base_component_t *rival = (const void *)item->cli_component;
+        if (rival == &mca_osc_ucxfix_component)
+            continue;
+        int priority = priority_of(rival, new);
+        if (strcmp(rival->osc_version.mca_component_name, "monitoring") == 0) {
+            choice.monitor = priority >= 0 ? rival : NULL;
+        } else if (priority > best) {
+            best = priority;
+            choice.worker = rival;
+        }
+    }
+    return choice;
+}
+
+static enum stock_component identify(const ompi_osc_base_component_t *component)
+{
+    static const char *const names[] = {
+        [STOCK_UCX] = "ucx", [STOCK_RDMA] = "rdma", [STOCK_SM] = "sm", [STOCK_PT2PT] = "pt2pt"};
+    for (int known = 0; component && known < STOCK_OTHER; known++)
+        if (strcmp(component->osc_version.mca_component_name, names[known]) == 0)
+            return known;
+    return STOCK_OTHER;
+}
+
+static int free_stock_window(ompi_win_t *win)
+{
+    struct window *window = window_of(win);
+    int status = window->stock.osc_free(win);
+    if (status == OMPI_SUCCESS)
+        window_remove(window);
+    return status;
+}
+
+static int make_stock_window(struct window *window, struct choice choice,
+                             const struct creation *new)
+{
+    if (!choice.worker)
+        return OMPI_ERR_NOT_SUPPORTED;
+    delegating = true;
+    int status = (choice.monitor ? choice.monitor : choice.worker)
+                     ->osc_select(new->win, new->base, new->size, new->unit, new->comm, new->info,
+                                  new->flavor, new->model);
+    delegating = false;
+    if (status != OMPI_SUCCESS)
+        return status;
+
+    ompi_osc_base_module_t *table = new->win->w_osc_module;
+    window->stock = *table;
+    table->osc_free = free_stock_window;
+    mend_attach_refcount(window, table);
+    return OMPI_SUCCESS;
+}
+
+int selection_query(ompi_win_t *win, void **base, size_t size, int unit, ompi_communicator_t *comm,
+                    opal_info_t *info, int flavor)
+{
+    (void)win, (void)base, (void)size, (void)unit, (void)comm, (void)info, (void)flavor;
+    return !delegating && hotfix_layout_holds() ? INT_MAX : -1;
+}
+
+int selection_select(ompi_win_t *win, void **base, size_t size, int unit, ompi_communicator_t *comm,
+                     opal_info_t *info, int flavor, int *model)
+{
+    const struct creation new = {win, base, size, unit, comm, info, flavor, model};
+    struct window *window = window_add(win);
+    if (!window)
+        return OMPI_ERR_OUT_OF_RESOURCE;
+    struct choice choice = stock_choice(&new);
+    window->component = identify(choice.worker);
+    window->fixes = hotfix_fixes_for(comm);
+    int status = make_stock_window(window, choice, &new);
+    if (status != OMPI_SUCCESS)
+        window_remove(window);
+    return status;
+}

@@ -1,5 +1,6 @@
 # Benchmarks are built only by "make bench".
 BENCHMARKS =
+include bench/common/Makefile.inc
 include bench/coll/Makefile.inc
 include bench/osc/Makefile.inc
 include bench/pml/Makefile.inc

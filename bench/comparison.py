@@ -30,6 +30,7 @@ class Comparison:
     sides: list[Side] = field(default_factory=lambda: [STOCK, FIXED])
     nodes: Optional[str] = None
     limit: int = 600
+    slow: bool = False  # runs only when asked for by name
 
     def run(self, side: Side, measures: list[str]) -> str:
         crowded = self.nodes or self.ranks > len(os.sched_getaffinity(0))

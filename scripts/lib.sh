@@ -84,5 +84,8 @@ need_configure() {
 test_packages=(gcc libc6-dev make autoconf automake libtool libcmocka-dev python3-pytest
     python3-pytest-xdist iproute2 nftables hostname xz-utils debian-archive-keyring)
 debian_mpi_packages=(openmpi-bin libopenmpi-dev libucx-dev python3-mpi4py)
+real_world_packages=(hpcc netpipe-openmpi libcoarrays-openmpi-dev libcaf-openmpi-3
+    scalapack-mpi-test libhdf5-openmpi-dev libhdf5-doc hdf5-tools gfortran
+    slurmctld slurmd slurm-client slurm-wlm-basic-plugins munge)
 
 matrix=(debian-12 debian-13 conda-4.1.6 conda-5.0.3 conda-5.0.11)

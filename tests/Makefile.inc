@@ -13,7 +13,7 @@ endif
 
 dist-hook:
 	cd $(srcdir) && find tests -type f ! -path '*/.*' \
-	    \( -name '*.py' -o -name '*.ini' -o -name '*.sh' -o -name '*.txt' -o -name '*.conf' \) \
+	    \( -name '*.py' -o -name '*.ini' -o -name '*.sh' -o -name '*.txt' -o -name '*.conf' -o -name '*.f90' \) \
 	    -exec cp --parents -f -t '$(abs_builddir)/$(distdir)' {} +
 
 .PHONY: stage check-programs

@@ -6,6 +6,9 @@ from support import install
 def pytest_addoption(parser):
     parser.addoption("--stock", action="store_true",
                      help="show instead that each defect's test fails without the plugins")
+    parser.addoption("--real-world", action="store_true",
+                     help="add the tests with Slurm and with applications from Debian's packages")
+    parser.addoption("--thorough", action="store_true", help="add the tests that take long")
     parser.addoption("--per-release", action="store_true",
                      help="leave out the tests that do not depend on the Open MPI release")
 
@@ -15,6 +18,9 @@ def applies(item, config):
     if releases and not install.release_in(releases.args[0]):
         return False
     if item.get_closest_marker("once") and config.getoption("per_release"):
+        return False
+    if any(item.get_closest_marker(extra) and not config.getoption(extra)
+           for extra in ("real_world", "thorough")):
         return False
     return bool(item.get_closest_marker("stock")) == config.getoption("stock")
 

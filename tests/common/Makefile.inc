@@ -11,3 +11,12 @@ job_common_SOURCES = tests/common/counters.c tests/common/healthy.c
 check_LTLIBRARIES += other_layout.la
 other_layout_la_SOURCES = tests/common/other_layout.c
 other_layout_la_LDFLAGS = $(PRELOAD_LDFLAGS)
+
+check_LTLIBRARIES += profiler.la
+profiler_la_SOURCES = tests/common/profiler.c
+profiler_la_LDFLAGS = $(PRELOAD_LDFLAGS) $(PROGRAM_LDFLAGS)
+profiler_la_LIBADD = -lmpi
+
+check_LTLIBRARIES += failing_allocator.la
+failing_allocator_la_SOURCES = tests/common/failing_allocator.c
+failing_allocator_la_LDFLAGS = $(PRELOAD_LDFLAGS)

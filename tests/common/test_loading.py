@@ -100,7 +100,7 @@ def test_ompi_info_shows_components_and_parameters():
     listing = jobs.run(["ompi_info", "--all", "--parsable"]).stdout
     for name in FILES:
         assert f"mca:{name.replace('_', ':')}:version" in listing
-    for parameter in ("hotfix_disable", "hotfix_enable", "hotfix_report", "coll_safebasic_priority"):
+    for parameter in ("hotfix_disable", "hotfix_enable", "hotfix_report", "safebasic_priority"):
         assert parameter in listing
     for fix in install.catalogue():
         assert fix in listing

@@ -53,8 +53,8 @@ def test_one_summary_for_the_whole_job():
 
 
 def test_a_summary_that_only_some_ranks_want_does_not_hang():
-    job = jobs.mpirun(1, JOB, "healthy", ":", "-n", 2, "env", "OMPI_MCA_hotfix_report=1", JOB,
-                      "healthy", env={"OMPI_MCA_hotfix_report": None})
+    quiet_rank_0 = [install.SOURCE / "tests/common/only_on.sh", 0, "OMPI_MCA_hotfix_report=0"]
+    job = jobs.mpirun(3, *quiet_rank_0, JOB, "healthy", env={"OMPI_MCA_hotfix_report": "1"})
     job.assert_passed()
     [message] = job.messages
     assert "rank 1 alone" in message
@@ -63,5 +63,5 @@ def test_a_summary_that_only_some_ranks_want_does_not_hang():
 @pytest.mark.once
 def test_every_fix_has_its_reproducer_and_every_case_a_fix():
     for fix, entry in install.catalogue().items():
-        assert any(case.fix == fix and case.command[0] == entry.reproducer for case in cases.ALL), fix
+        assert entry.reproducer in [case.command[0] for case in cases.ALL if case.fix == fix], fix
     assert {case.fix for case in cases.ALL} - {None} == set(install.catalogue())

@@ -58,11 +58,11 @@ class Case:
         certain = [item for item in self.fails_on.split(",") if item != "-" and item[0] != "?"]
         return bool(certain) and install.release_in(",".join(certain))
 
-    def run(self, fixed, env=None):
+    def run(self, fixed, env=None, wrapper=()):
         directives = self.directives
         if "@component" in directives and not install.has_component(directives["@component"]):
             jobs.lacking(f"this install has no {directives['@component']}")
-        launcher, preload = jobs.launcher(), []
+        launcher, preload = jobs.launcher(), wrapper
         if "@launcher" in directives:
             script, *arguments = directives["@launcher"].split(":")
             launcher = [install.REPRODUCERS / script, *arguments]

@@ -104,7 +104,9 @@ static void cycle(void *context)
 
 static void measure_held(const char *name, const struct kind *kind)
 {
-    enum { HELD = 4 };
+    enum {
+        HELD = 4
+    };
     union object objects[HELD];
     double before = heap_bytes();
     for (int i = 0; i < HELD; i++)

@@ -14,7 +14,9 @@ void *__libc_malloc(size_t size);
 void *__libc_calloc(size_t count, size_t size);
 void *__libc_realloc(void *memory, size_t size);
 
-enum { MOST_SITES = 8192 };
+enum {
+    MOST_SITES = 8192
+};
 
 static bool is_ours(const Dl_info *place)
 {

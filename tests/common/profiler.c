@@ -2,7 +2,9 @@
 #include <stdio.h>
 
 /* Every argument of these functions travels like a pointer, and none has more than twelve. */
-#define PARAMETERS void *a, void *b, void *c, void *d, void *e, void *f, void *g, void *h, void *i, void *j, void *k, void *l
+#define PARAMETERS                                                                            \
+    void *a, void *b, void *c, void *d, void *e, void *f, void *g, void *h, void *i, void *j, \
+        void *k, void *l
 
 #define PROFILE(name)                                                  \
     int PMPI_##name(PARAMETERS);                                       \

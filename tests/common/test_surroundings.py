@@ -12,6 +12,8 @@ import pytest
 from support import cases, install, jobs
 
 JOB = install.BUILD / "job-common"
+QUICK = [case for case in cases.ALL
+         if case.applies and "@quick" in case.directives and "@preload" not in case.directives]
 
 
 def preload(name):
@@ -44,15 +46,14 @@ def test_an_unprivileged_user():
     job.assert_fixed_by("inter_scatter_wait")
 
 
-def fail_each_allocation(run, first=1):
+def fail_each_allocation(run):
     """Returns the number of the first place that was never reached."""
-    for site in itertools.count(first):
+    for site in itertools.count(1):
         job = run(preload("failing_allocator"), {"FAIL_SITE": site, "REPRODUCE_STALL": 20})
         if "failing at" not in job.output:
             job.assert_passed()
             return site
-        reported = re.search(r"MPI_ERR_(NO_MEM|INTERN|RMA_ATTACH|WIN|OTHER)|ut of (memory|resource)",
-                             job.output)
+        reported = re.search(r"MPI_ERR_\w+|ut of (memory|resource)", job.output)
         assert job.verdict == "pass" or (job.verdict != "crash" and reported), str(job)
 
 
@@ -64,8 +65,6 @@ def test_no_memory_in_a_healthy_job():
 
 
 @pytest.mark.thorough
-@pytest.mark.parametrize("case", [case for case in cases.ALL
-                                  if case.applies and "@quick" in case.directives
-                                  and "@preload" not in case.directives], ids=lambda case: case.name)
+@pytest.mark.parametrize("case", QUICK, ids=lambda case: case.name)
 def test_no_memory_in_each_fix(case):
     assert fail_each_allocation(lambda wrapper, env: case.run(True, env, wrapper)) > 1

@@ -97,8 +97,8 @@ def test_scalapack(tmp_path, name):
 
 @pytest.mark.parametrize("nodes", [None, pytest.param("2,2", marks=thorough)])
 def test_parallel_hdf5(tmp_path, nodes):
-    source = gzip.decompress(installed("share/doc/libhdf5-doc/examples/ph5example.c.gz").read_bytes())
-    (tmp_path / "example.c").write_bytes(source)
+    example = installed("share/doc/libhdf5-doc/examples/ph5example.c.gz")
+    (tmp_path / "example.c").write_bytes(gzip.decompress(example.read_bytes()))
     subprocess.run(["h5pcc.openmpi", "-w", "-shlib", "example.c", "-o", "example"], cwd=tmp_path,
                    env=jobs.environment(), check=True)
     for side in ("stock", "fixed"):

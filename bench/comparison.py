@@ -36,7 +36,7 @@ class Comparison:
         crowded = self.nodes or self.ranks > len(os.sched_getaffinity(0))
         launcher = jobs.launcher(self.nodes) if crowded else ["mpirun", "--bind-to", "hwthread"]
         command = (side.command(self.ranks) if side.command
-                   else [*launcher, "-n", self.ranks, install.BUILD / self.program])
+                   else [*launcher, "-n", str(self.ranks), str(install.BUILD / self.program)])
         env = {"OMPI_MCA_mpi_yield_when_idle": str(int(bool(crowded))), **self.env, **side.env}
         job = jobs.run([*command, *(measures or self.measures)], env, side.fixed, self.limit)
         if job.status != 0 or (side.fixed and not job.processes):

@@ -82,10 +82,27 @@ need_configure() {
 
 # What building and testing need, on this machine and in a Debian chroot.
 test_packages=(gcc libc6-dev make autoconf automake libtool libcmocka-dev python3-pytest
-    python3-pytest-xdist iproute2 nftables hostname xz-utils debian-archive-keyring)
-debian_mpi_packages=(openmpi-bin libopenmpi-dev libucx-dev python3-mpi4py)
+    python3-pytest-xdist iproute2 nftables xz-utils debian-archive-keyring)
+debian_mpi_packages=(openmpi-bin libopenmpi-dev libucx-dev python3-mpi4py iproute2 nftables hostname)
 real_world_packages=(hpcc netpipe-openmpi libcoarrays-openmpi-dev libcaf-openmpi-3
     scalapack-mpi-test libhdf5-openmpi-dev libhdf5-doc hdf5-tools gfortran
     slurmctld slurmd slurm-client slurm-wlm-basic-plugins munge)
 
 matrix=(debian-12 debian-13 conda-4.1.6 conda-5.0.3 conda-5.0.11)
+
+# Makes "N passed, N failed, N skipped" the script's last line, whatever happens. Each run of
+# pytest adds its numbers to a file, and only the outermost script prints.
+end_with_totals() {
+    [ -z "${HOTFIX_TOTALS:-}" ] || return 0
+    mkdir -p "$root/build"
+    HOTFIX_TOTALS=$(mktemp "$root/build/totals.XXXXXX")
+    export HOTFIX_TOTALS
+    trap print_totals EXIT
+}
+
+print_totals() {
+    awk -v status=$? '{ passed += $1; failed += $2; skipped += $3 }
+        END { printf "%d passed, %d failed, %d skipped\n", passed, failed ? failed : status != 0, skipped }
+    ' "$HOTFIX_TOTALS"
+    rm -f "$HOTFIX_TOTALS"
+}

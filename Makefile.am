@@ -19,7 +19,7 @@ PLUGIN_LIBADD = libplugin.la -lmpi
 
 # Ordinary MPI programs: reproducers, tests and benchmarks.
 PROGRAM_CPPFLAGS = $(AM_CPPFLAGS) $(MPI_CPPFLAGS)
-PROGRAM_LDFLAGS = $(MPI_LDFLAGS) -Wl,-rpath,$(MPI_LIBDIR)
+PROGRAM_LDFLAGS = $(MPI_LDFLAGS) -Wl,-rpath,$(MPI_LIBDIR) -Wl,--enable-new-dtags
 
 bin_PROGRAMS =
 check_PROGRAMS =

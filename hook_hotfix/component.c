@@ -5,6 +5,8 @@
 #include "common/plugin.h"
 #include "common/report.h"
 
+#include "opal/mca/base/mca_base_component_repository.h"
+
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -94,8 +96,18 @@ HOTFIX_EXPORT ompi_hook_base_component_t mca_hook_hotfix_component = {
     .hookm_mpi_init_bottom = after_init,
 };
 
+/* `ompi-hotfix run` sets the search path under its long name. That hides a path which a script
+ * sets later under the short one. */
+static void restore_hidden_path(void)
+{
+    const char *hidden = getenv("OMPI_MCA_mca_base_component_path");
+    if (hidden && getenv("OMPI_HOTFIX_RUN"))
+        mca_base_component_repository_add(hidden);
+}
+
 static int register_component(void)
 {
+    restore_hidden_path();
     hotfix_register(&mca_hook_hotfix_component.hookm_version);
     return OMPI_SUCCESS;
 }

@@ -1,12 +1,45 @@
 /* pml/sync never wins the selection, because peers compare the name of their pml. It takes part,
  * loses, and patches the winner when the framework closes the losers. */
 #include "common/host/components.h"
-#include "common/plugin.h"
+#include "pml_sync/fixes.h"
+#include "pml_sync/link_judge.h"
 
 #include <stdlib.h>
 #include <string.h>
 
+struct sync_parameters sync_parameters;
+
 static bool took_part;
+static mca_pml_base_module_enable_fn_t stock_enable;
+static mca_pml_base_component_finalize_fn_t stock_finalize;
+
+/* Only the winner is still loaded by now. Its name in mca_pml_base_selected_component would not
+ * do, since pml/monitoring puts its own there. */
+static bool winner_is(const char *name)
+{
+    return hotfix_loaded_component(&ompi_pml_base_framework, name) != NULL;
+}
+
+static int finalize(void)
+{
+    early_messages_stop();
+    tcp_links_stop();
+    return stock_finalize ? stock_finalize() : OMPI_SUCCESS;
+}
+
+static int enable(bool on)
+{
+    int status = stock_enable(on);
+    if (status != OMPI_SUCCESS || !on || !hotfix_layout_holds())
+        return status;
+    if (winner_is("ob1")) {
+        early_messages_start();
+        tcp_second_address_start();
+        tcp_links_start();
+    }
+    INTERPOSE(mca_pml_base_selected_component.pmlm_finalize, stock_finalize, finalize);
+    return OMPI_SUCCESS;
+}
 
 /* The framework asks only the components on this list, and compares a name with the start of an
  * entry. It enters the job's whole include list as one, so "sync,ob1" would leave ob1 out. */
@@ -34,6 +67,10 @@ static mca_pml_base_module_t *initialize(int *priority, bool progress_threads, b
 
 static int close_component(void)
 {
+    if (took_part)
+        INTERPOSE(mca_pml.pml_enable, stock_enable, enable);
+    if (took_part && hotfix_is_on(FIX_tcp_bad_link))
+        publish_network_identity();
     took_part = false;
     return OMPI_SUCCESS;
 }
@@ -47,9 +84,34 @@ HOTFIX_EXPORT mca_pml_base_component_t mca_pml_sync_component = {
     .pmlm_init = initialize,
 };
 
+static void register_parameter(const char *name, mca_base_var_type_t type, void *storage,
+                               const char *help)
+{
+    mca_base_component_var_register(&mca_pml_sync_component.pmlm_version, name, help, type, NULL, 0,
+                                    0, OPAL_INFO_LVL_2, MCA_BASE_VAR_SCOPE_READONLY, storage);
+}
+
+/* The values are numbers in our own storage, so they outlast the variables, which go at close. */
+static void register_parameters(void)
+{
+    sync_parameters = (struct sync_parameters){
+        .early_limit = (size_t)256 << 20, .connect_timeout = 20, .link_timeout_ms = 2500};
+    register_parameter("early_limit", MCA_BASE_VAR_TYPE_SIZE_T, &sync_parameters.early_limit,
+                       "Bytes that a process may hold of messages for communicators that it is "
+                       "still creating");
+    register_parameter("connect_timeout", MCA_BASE_VAR_TYPE_UNSIGNED_INT,
+                       &sync_parameters.connect_timeout,
+                       "Seconds to wait for any TCP link to a host to answer, before sends fail");
+    register_parameter("link_timeout_ms", MCA_BASE_VAR_TYPE_UNSIGNED_INT,
+                       &sync_parameters.link_timeout_ms,
+                       "Milliseconds to wait for the other TCP links to a host once one has "
+                       "answered, before they are left unused");
+}
+
 static int register_component(void)
 {
     hotfix_register(&mca_pml_sync_component.pmlm_version);
+    register_parameters();
     /* Named alone, it would have nothing to patch. */
     const char *list = ompi_pml_base_framework.framework_selection;
     if (list && strcmp(list, "sync") == 0)

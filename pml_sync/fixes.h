@@ -1,0 +1,26 @@
+/* The fixes of pml/sync. Each start function runs once the pml is enabled, before it has a peer or
+ * a communicator. If its fix is on, it puts itself in front of entries of mca_pml or of the btls.
+ * Each stop function runs before the pml is finalised. MPI Sessions may repeat the pair. */
+#ifndef PML_SYNC_FIXES_H
+#define PML_SYNC_FIXES_H
+
+#include "common/plugin.h"
+
+struct sync_parameters {
+    size_t early_limit;
+    unsigned connect_timeout, link_timeout_ms;
+};
+
+extern struct sync_parameters sync_parameters;
+
+/* Puts `ours` into `entry`, and what was there into `stock`. */
+#define INTERPOSE(entry, stock, ours) \
+    ((entry) == (ours) ? 0 : ((stock) = (entry), (entry) = (ours)))
+
+void early_messages_start(void);
+void early_messages_stop(void);
+void tcp_links_start(void);
+void tcp_links_stop(void);
+void tcp_second_address_start(void);
+
+#endif

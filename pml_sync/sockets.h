@@ -1,0 +1,34 @@
+/* Questions to the kernel about a path between two addresses. */
+#ifndef PML_SYNC_SOCKETS_H
+#define PML_SYNC_SOCKETS_H
+
+#include "common/host/pml_tcp.h"
+
+struct address_text {
+    char text[INET6_ADDRSTRLEN];
+};
+
+/* These two ignore the port. */
+struct address_text address_text(const union hotfix_address *address);
+bool same_address(const union hotfix_address *left, const union hotfix_address *right);
+
+/* Whether an interface of this host has the address: the one named, or any if that is NULL. */
+bool is_local_address(const union hotfix_address *address, const char *interface);
+
+bool is_bridge(const char *interface);
+
+/* Sends nothing. Returns 0 and the source that the kernel would use, or why there is no route.
+ * A source of family 0 leaves the choice to the kernel, here and below. */
+int find_route(const union hotfix_address *source, const union hotfix_address *destination,
+               union hotfix_address *chosen);
+
+/* A socket that has begun to connect. Otherwise -1 and errno, which is 0 if it is this process
+ * that lacks something, so that nothing is known about the path. */
+int start_connecting(const union hotfix_address *source, const union hotfix_address *destination);
+
+/* Connects to a socket of our own at a local `destination`. True if the connection arrives from
+ * another address than `source`, which is then in `seen`. */
+bool source_is_rewritten(const union hotfix_address *source,
+                         const union hotfix_address *destination, union hotfix_address *seen);
+
+#endif

@@ -1,0 +1,175 @@
+/* A communicator may be used as soon as its constructor returns in the calling process. Its
+ * messages keep their order, and never appear on another communicator. Releases break this only
+ * under the injector. Each constructor runs twice, so that context ids are reused.
+ *
+ * Arguments: the constructors to try, or none for all. */
+#include "reproducers/pml/pattern.h"
+
+#include <dlfcn.h>
+#include <pthread.h>
+#include <stdatomic.h>
+
+/* Eager and rendezvous messages in turn, on every btl. */
+static const int lengths[] = {1, 50000, 0, 700, 50000, 3};
+
+enum {
+    MESSAGES = sizeof lengths / sizeof *lengths,
+    LONGEST = 50000
+};
+
+static MPI_Comm half, halves;
+static MPI_Group everyone;
+
+static int construct(const char *name, MPI_Comm *made)
+{
+    MPI_Comm world = MPI_COMM_WORLD;
+    int side = world_rank % 2, next = (world_rank + 1) % world_size, one = 1;
+    if (strcmp(name, "intercomm") == 0)
+        return MPI_Intercomm_create(half, 0, world, !side, 1, made);
+    if (strcmp(name, "merge") == 0)
+        return MPI_Intercomm_merge(halves, side, made);
+    if (strcmp(name, "inter_dup") == 0)
+        return MPI_Comm_dup(halves, made);
+    if (strcmp(name, "dup") == 0)
+        return MPI_Comm_dup(world, made);
+    if (strcmp(name, "split") == 0)
+        return MPI_Comm_split(world, 0, -world_rank, made);
+    if (strcmp(name, "split_type") == 0)
+        return MPI_Comm_split_type(world, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, made);
+    if (strcmp(name, "create") == 0)
+        return MPI_Comm_create(world, everyone, made);
+    if (strcmp(name, "create_group") == 0)
+        return MPI_Comm_create_group(world, everyone, 2, made);
+    if (strcmp(name, "cart") == 0)
+        return MPI_Cart_create(world, 1, &world_size, &one, 0, made);
+    if (strcmp(name, "dist_graph") == 0)
+        return MPI_Dist_graph_create(world, 1, &world_rank, &one, &next, &one, MPI_INFO_NULL, 0,
+                                     made);
+    if (strcmp(name, "idup") != 0)
+        give_up("there is no constructor %s", name);
+    MPI_Request request;
+    MUST(MPI_Comm_idup(world, made, &request));
+    return MPI_Wait(&request, MPI_STATUS_IGNORE);
+}
+
+static void exchange(MPI_Comm comm, const char *name, int round)
+{
+    int rank, peers = peer_count(comm);
+    MPI_Comm_rank(comm, &rank);
+    int *out = malloc(sizeof *out * (MESSAGES + 1) * LONGEST), *in = out + MESSAGES * LONGEST;
+    MPI_Request *sends = scratch((size_t)peers * MESSAGES, sizeof *sends);
+    for (int i = 0; i < MESSAGES; i++) {
+        int *data =
+            fill_pattern(out + (size_t)i * LONGEST, lengths[i], 100 * round + 10 * rank + i);
+        for (int peer = 0; peer < peers; peer++)
+            MPI_Isend(data, lengths[i], MPI_INT, peer, i, comm, &sends[i * peers + peer]);
+    }
+    for (int i = 0; i < MESSAGES; i++) {
+        for (int peer = 0; peer < peers; peer++) {
+            MPI_Status status;
+            MUST(MPI_Recv(in, LONGEST, MPI_INT, peer, MPI_ANY_TAG, comm, &status));
+            EXPECT_EQUAL(status.MPI_TAG, i);
+            expect_pattern(in, lengths[i], 100 * round + 10 * peer + i, name);
+        }
+    }
+    MUST(MPI_Waitall(peers * MESSAGES, sends, MPI_STATUSES_IGNORE));
+    free(out);
+}
+
+static void try_constructor(const char *name)
+{
+    for (int round = 0; round < 2; round++) {
+        MPI_Comm comm;
+        setenv("EARLY_ARMED", "1", 1);
+        MUST(construct(name, &comm));
+        setenv("EARLY_ARMED", "0", 1);
+        exchange(comm, name, round);
+        MPI_Comm_free(&comm);
+    }
+}
+
+static void expect_no_stray(MPI_Comm parent)
+{
+    int stray;
+    MPI_Iprobe(MPI_ANY_SOURCE, MPI_ANY_TAG, parent, &stray, MPI_STATUS_IGNORE);
+    expect(!stray, "a message appeared on a parent communicator");
+}
+
+static void try_constructors(void)
+{
+    static const char *const all[] = {"intercomm",    "merge", "inter_dup",  "dup",
+                                      "idup",         "split", "split_type", "create",
+                                      "create_group", "cart",  "dist_graph"};
+    need_ranks(2);
+    MPI_Comm_group(MPI_COMM_WORLD, &everyone);
+    MPI_Comm_split(MPI_COMM_WORLD, world_rank % 2, 0, &half);
+    MUST(construct("intercomm", &halves));
+    for (size_t i = 0; !*argument(0) && i < sizeof all / sizeof *all; i++)
+        try_constructor(all[i]);
+    for (int i = 0; *argument(i); i++)
+        try_constructor(argument(i));
+    expect_no_stray(MPI_COMM_WORLD);
+    expect_no_stray(half);
+    expect_no_stray(halves);
+    MPI_Comm_free(&halves);
+    MPI_Comm_free(&half);
+    MPI_Group_free(&everyone);
+}
+
+REPRODUCER(first_messages)
+{
+    try_constructors();
+}
+
+static atomic_bool finished;
+
+static void *keep_polling(void *unused)
+{
+    int found;
+    while (!finished)
+        MPI_Iprobe(0, 0, MPI_COMM_SELF, &found, MPI_STATUS_IGNORE);
+    return unused;
+}
+
+static void beside_a_polling_thread(void (*work)(void))
+{
+    pthread_t thread;
+    /* A new variable could move the environment while the other thread reads it. */
+    setenv("EARLY_ARMED", "0", 1);
+    if (pthread_create(&thread, NULL, keep_polling, NULL) != 0)
+        give_up("cannot start a thread");
+    work();
+    finished = true;
+    pthread_join(thread, NULL);
+}
+
+REPRODUCER_STARTED(first_messages_polled, WITH_THREADS)
+{
+    beside_a_polling_thread(try_constructors);
+}
+
+/* Here the constructor's own messages come early, and need no injector to do so. It is looked
+ * up at run time, since 4.1 lacks it. Argument: rounds. */
+static void make_from_groups(void)
+{
+    int (*from_group)(MPI_Group, const char *, MPI_Info, MPI_Errhandler, MPI_Comm *) =
+        dlsym(RTLD_DEFAULT, "MPI_Comm_create_from_group");
+    if (!from_group)
+        give_up("this MPI lacks MPI_Comm_create_from_group");
+    MPI_Comm_group(MPI_COMM_WORLD, &everyone);
+    setenv("EARLY_ARMED", "1", 1);
+    for (int round = 0; round < number_argument(0, 100); round++) {
+        char tag[32];
+        MPI_Comm comm;
+        snprintf(tag, sizeof tag, "round %d", round);
+        MUST(from_group(everyone, tag, MPI_INFO_NULL, MPI_ERRORS_RETURN, &comm));
+        exchange(comm, "from_group", round);
+        MPI_Comm_free(&comm);
+    }
+    MPI_Group_free(&everyone);
+}
+
+REPRODUCER_STARTED(from_group_polled, WITH_THREADS)
+{
+    beside_a_polling_thread(make_from_groups);
+}

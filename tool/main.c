@@ -1,27 +1,113 @@
 #include "tool/commands.h"
-#include "tool/support.h"
+#include "tool/job.h"
+#include "tool/own_files.h"
 
-#include <stdio.h>
+#include <errno.h>
+#include <stdlib.h>
 #include <string.h>
 
 static const struct command {
     const char *name;
-    int (*run)(int argc, char **argv);
-    const char *usage;
+    int (*run)(const struct options *options);
+    unsigned options;
+    const char *operands, *summary, *details;
 } commands[] = {
-    {"run", command_run, "run -- COMMAND...   run a command with the fixes active"},
+    {"check", command_check, OPTION_OMPI | OPTION_ALL | OPTION_LAUNCHER | OPTION_JOBS | OPTION_JSON,
+     " [FIX...]", "show which defects this Open MPI has, and which the plugins fix",
+     "Runs small MPI programs without the fixes and with them, and changes nothing. The quick\n"
+     "cases take under two minutes. Naming fixes limits it to their cases.\n"
+     "Exits 1 if a case fails with its fix on, or if nothing could be tried."},
+    {"run", command_run, OPTION_OMPI | OPTION_FIRST, " -- COMMAND...",
+     "run a command with the fixes active, and the install untouched",
+     "The command may be mpirun, prte, prun, srun, or a script that calls them. Signals reach it,\n"
+     "and its exit status is the tool's."},
+    {"install", command_install, OPTION_OMPI | OPTION_USER | OPTION_DRY_RUN | OPTION_LAUNCHER, "",
+     "put the plugins into Open MPI, so that every new job has them",
+     "Tries the plugins in a job first, records each change, and proves the result with another\n"
+     "job. If anything fails, it takes its changes back. Run it again to upgrade."},
+    {"status", command_status, OPTION_OMPI | OPTION_LAUNCHER | OPTION_RANKS | OPTION_JSON, "",
+     "start a small job and report the state of each fix in it",
+     "Exits 0 only if the plugins are active in every process."},
+    {"uninstall", command_uninstall, OPTION_OMPI | OPTION_USER | OPTION_DRY_RUN, "",
+     "undo what install did", "Edits that were made since are kept."},
+    {"list", command_list, OPTION_JSON | OPTION_MARKDOWN, "", "print the catalogue of fixes",
+     "The ids are those that hotfix_disable and hotfix_enable take."},
 };
 
-enum {
-    COMMAND_COUNT = sizeof commands / sizeof *commands
-};
+static void print_overview(FILE *out)
+{
+    fputs("usage: ompi-hotfix COMMAND [OPTION...]\n\n"
+          "Fixes bugs of an installed Open MPI with plugins.\n\n",
+          out);
+    for (size_t i = 0; i < COUNT_OF(commands); i++)
+        fprintf(out, "  %-10s %s\n", commands[i].name, commands[i].summary);
+    fputs("\nCommands act on the Open MPI on PATH, or on --ompi PREFIX.\n"
+          "See also: ompi-hotfix COMMAND --help, ompi-hotfix --version, man ompi-hotfix\n",
+          out);
+}
+
+static int print_help(const struct command *command)
+{
+    printf("usage: ompi-hotfix %s [OPTION...]%s\n\n%s: %s.\n%s\n\n", command->name,
+           command->operands, command->name, command->summary, command->details);
+    describe_options(stdout, command->options);
+    return EXIT_SUCCESS;
+}
+
+static const struct command *command_named(const char *name)
+{
+    for (size_t i = 0; i < COUNT_OF(commands); i++)
+        if (same_text(name, commands[i].name))
+            return &commands[i];
+    fail(EXIT_USAGE, "there is no command \"%s\"; try: ompi-hotfix --help", name);
+}
+
+/* "--ompi PREFIX VERB" is as good as "VERB --ompi PREFIX". */
+static void bring_verb_forward(int argc, char **argv)
+{
+    int place = same_text(argv[0], "--ompi") ? 2 : after_prefix(argv[0], "--ompi=") != NULL;
+    if (place >= argc)
+        fail(EXIT_USAGE, "--ompi needs a prefix and a command; try: ompi-hotfix --help");
+    char *verb = argv[place];
+    memmove(argv + 1, argv, (size_t)place * sizeof *argv);
+    argv[0] = verb;
+}
+
+static int dispatch(int argc, char **argv)
+{
+    if (same_text(argv[0], "--version")) {
+        printf("ompi-hotfix %s for Open MPI %s\n", HOTFIX_VERSION, built_for_series);
+        return EXIT_SUCCESS;
+    }
+    if (same_text(argv[0], "--help") || same_text(argv[0], "-h") || same_text(argv[0], "help")) {
+        if (argc > 1)
+            return print_help(command_named(argv[1]));
+        print_overview(stdout);
+        return EXIT_SUCCESS;
+    }
+    bring_verb_forward(argc, argv);
+    const struct command *command = command_named(argv[0]);
+    struct options options =
+        parse_options(argc, argv, command->options, command->run == command_run);
+    if (has_option(&options, OPTION_HELP))
+        return print_help(command);
+    if (options.operands.count && !command->operands[0])
+        fail(EXIT_USAGE, "%s takes no argument \"%s\"; try: ompi-hotfix %s --help", command->name,
+             options.operands.items[0], command->name);
+    return command->run(&options);
+}
 
 int main(int argc, char **argv)
 {
-    for (int i = 0; i < COMMAND_COUNT && argc > 1; i++)
-        if (strcmp(argv[1], commands[i].name) == 0)
-            return commands[i].run(argc - 1, argv + 1);
-    for (int i = 0; i < COMMAND_COUNT; i++)
-        fprintf(stderr, "usage: ompi-hotfix %s\n", commands[i].usage);
-    return EXIT_USAGE;
+    if (argc < 2) {
+        print_overview(stderr);
+        return EXIT_USAGE;
+    }
+    int status = dispatch(argc - 1, argv + 1);
+    if (fflush(stdout) != 0 || ferror(stdout)) {
+        complain("cannot write to standard output: %s", strerror(errno));
+        status = EXIT_FAILURE;
+    }
+    end_if_interrupted();
+    return status;
 }

@@ -1,0 +1,241 @@
+"""ompi-hotfix install and uninstall, when all goes well."""
+import os
+import shutil
+import subprocess
+from pathlib import Path
+
+import pytest
+
+from support import install, jobs
+from tool_support import (OLDER_VERSION, PLUGIN_FILES, PROBE, REPORT, VERSION, fails_with,
+                          leaking_pmix_file, ompi_path, plain_job, plugin_directories, script,
+                          status, succeeds, tool)
+
+BASIC = {**REPORT, "OMPI_MCA_coll": "self,basic,libnbc"}
+pmix_leaks = pytest.mark.releases("5.0" if leaking_pmix_file() else "0")
+
+
+def test_install_fixes_plain_jobs_and_uninstall_restores_every_byte(sandbox, copy):
+    planned = succeeds(copy("install", "--dry-run")).stdout.splitlines()
+    sandbox.assert_untouched()
+
+    done = succeeds(jobs.run(["sh", "-c", 'umask 077; exec "$0" install --ompi "$1"', copy.tool,
+                              ompi_path("prefix")], fixed=False)).stdout.splitlines()
+    assert [f"would {line}" for line in done[:len(planned)]] == planned
+    changes = sandbox.changes()
+    assert set(changes) == {sandbox.store, sandbox.record, *filter(None, [leaking_pmix_file()]),
+                            *(sandbox.components / name for name in PLUGIN_FILES)}
+    assert all(mode & 0o044 == 0o044 for mode, *_ in changes.values())
+
+    shutil.rmtree(copy.plugins)
+    job = jobs.reproduce(3, "inter_scatter_wait", 1, fixed=False, env=BASIC)
+    job.assert_fixed_by("inter_scatter_wait")
+    assert "would remove" in succeeds(tool("uninstall", "--dry-run")).stdout
+    assert sandbox.changes() == changes
+
+    succeeds(tool("uninstall"))
+    sandbox.assert_untouched()
+    assert "not installed" in succeeds(tool("uninstall")).stdout
+
+
+@pytest.mark.once
+def test_repeats_and_upgrades(sandbox, older):
+    succeeds(older("install"))
+    found = status()
+    assert found["active"] and found["plugin_version"] == OLDER_VERSION
+    assert OLDER_VERSION in found["notes"][0]
+
+    assert "upgrade" in succeeds(tool("install")).stdout
+    found = status()
+    assert (found["plugin_version"], found["notes"]) == (VERSION, [])
+
+    changes = sandbox.changes()
+    assert "Nothing needs to change" in succeeds(tool("install")).stdout
+    assert sandbox.changes() == changes
+    succeeds(tool("uninstall"))
+    sandbox.assert_untouched()
+
+
+@pytest.mark.once
+def test_puts_back_plugins_that_were_copied_by_hand(sandbox, older):
+    shutil.copy(older.plugins / PLUGIN_FILES[0], sandbox.components)
+    shutil.copy(install.PLUGINS / PLUGIN_FILES[1], sandbox.components)
+    before = sandbox.changes()
+    assert succeeds(tool("install")).stdout.count("save and replace") == 2
+    succeeds(tool("uninstall"))
+    assert sandbox.changes() == before
+
+
+@pytest.mark.once
+def test_uninstall_keeps_the_admins_files(sandbox):
+    succeeds(tool("install"))
+    own, changed = sandbox.store / "notes", sandbox.components / PLUGIN_FILES[0]
+    own.write_text("mine")
+    changed.write_bytes(changed.read_bytes() + b"patched")
+    assert str(changed) in status()["notes"][0]
+    assert f"did not write it: {changed}" in succeeds(tool("uninstall")).stdout
+    assert set(sandbox.changes()) == {own, sandbox.store, changed}
+
+
+@pmix_leaks
+def test_mends_pmix_again_after_its_upgrade_and_keeps_later_edits(sandbox):
+    settings = leaking_pmix_file()
+    original = settings.read_text()
+    succeeds(tool("install"))
+    settings.write_text(original)
+    found = status()
+    assert not found["active"] and "did not look there" in found["notes"][0]
+
+    succeeds(tool("install"))
+    settings.write_text(f"# before\n{settings.read_text()}# after\n")
+    succeeds(tool("uninstall"))
+    assert settings.read_text() == f"# before\n{original}# after\n"
+
+
+def test_user_install_needs_no_write_access(sandbox, home):
+    sandbox.make_read_only()
+    succeeds(tool("install", "--user"))
+    assert plugin_directories(plain_job()) == {home / ".openmpi/components"}
+    assert "--user" in succeeds(tool("uninstall")).stdout
+    succeeds(tool("uninstall", "--user"))
+    assert list(home.iterdir()) == []
+
+
+@pmix_leaks
+def test_user_install_keeps_the_users_parameters(home):
+    settings = home / ".openmpi/mca-params.conf"
+    settings.parent.mkdir()
+    (home / "dotfile").write_text("hotfix_disable = inter_scatter_wait")
+    settings.symlink_to(home / "dotfile")
+    succeeds(tool("install", "--user"))
+    assert plain_job(REPORT).states("inter_scatter_wait") == {"off"}
+    settings.write_text(settings.read_text() + "\nlater = 1\n")
+    succeeds(tool("uninstall", "--user"))
+    assert settings.is_symlink()
+    assert settings.read_text() == "hotfix_disable = inter_scatter_wait\nlater = 1\n"
+
+
+@pytest.mark.once
+def test_user_install_into_an_odd_home(tmp_path):
+    home = tmp_path / "a b%41'\té"
+    home.mkdir()
+    for verb in ("install", "uninstall"):
+        succeeds(tool(verb, "--user", env={"HOME": home}))
+    assert list(home.iterdir()) == []
+
+
+@pytest.mark.once
+def test_a_running_job_outlives_upgrade_and_uninstall(sandbox, older, tmp_path):
+    python = install.mpi4py_python() or jobs.lacking("this install has no mpi4py")
+    succeeds(older("install"))
+    program = tmp_path / "job.py"
+    program.write_text(f"""if True:
+        import subprocess, time
+        from mpi4py import MPI
+        world = MPI.COMM_WORLD
+        for verb in ("install", "uninstall"):
+            if world.rank == 0:
+                subprocess.run(["{install.TOOL}", verb], check=True, env={jobs.environment()!r})
+            done = world.Ibarrier()
+            while not done.Test():
+                time.sleep(0.1)
+        inter = world.Split(world.rank).Create_intercomm(0, world, 1 - world.rank)
+        got = inter.scatter([7], root=MPI.ROOT if world.rank == 0 else 0)
+        print("PASS" if world.rank == 0 or got == 7 else "WRONG")""")
+    jobs.mpirun(2, python, program, fixed=False, env=BASIC).assert_fixed_by("inter_scatter_wait")
+    sandbox.assert_untouched()
+
+
+@pytest.mark.thorough
+def test_jobs_start_throughout(sandbox, older, tmp_path):
+    both = script(tmp_path / "both", f"""
+        (for round in 1 2 3; do
+            {older.tool} install && {install.TOOL} install && {install.TOOL} uninstall || exit
+        done) &
+        while kill -0 $! 2>/dev/null; do
+            mpirun --oversubscribe --bind-to none -n 2 {PROBE} || exit
+        done
+        wait $!""")
+    job = succeeds(jobs.run([both], fixed=False, limit=900))
+    assert plugin_directories(job) == {sandbox.components}
+    sandbox.assert_untouched()
+
+
+@pytest.mark.once
+def test_two_installs_at_once(sandbox, older, tmp_path):
+    both = script(tmp_path / "both", f"{older.tool} install & {install.TOOL} install && wait $!")
+    assert "waiting for another" in succeeds(jobs.run([both], fixed=False)).stderr
+    succeeds(tool("uninstall"))
+    sandbox.assert_untouched()
+
+
+@pytest.fixture
+def format_1(home):
+    """What the first release left in a home directory. No later one may stop reading it."""
+    settings, store = home / ".openmpi", home / ".openmpi/components/ompi-hotfix"
+    store.mkdir(parents=True)
+    fixture = Path(__file__).with_name("record-format-1.txt").read_text()
+    (store / "record").write_text(fixture.replace("/HOME", str(home)))
+    for name in ("mca_coll_safebasic.so", "mca_osc_ucxfix.so", "mca_pml_sync.so",
+                 "mca_hook_hotfix.so", "mca_coll_retired.so"):
+        (store.parent / name).write_text("a")
+    (store / "original-mca_pml_sync.so").write_text("found there")
+    (home / "100%.conf").write_text("#ompi-hotfix# mca_base_component_path = /x\n")
+    (settings / "mca-params.conf").write_text(
+        "# The next line was added by ompi-hotfix install --user.\n"
+        "opal_mca_base_component_path = SYSTEM_DEFAULT:USER_DEFAULT\n")
+    return store
+
+
+def files_in(home):
+    return {path.name: path.read_text() for path in home.rglob("*") if path.is_file()}
+
+
+@pytest.mark.once
+@pytest.mark.parametrize("upgrade", [False, True])
+def test_reads_a_record_of_format_1(format_1, home, upgrade):
+    if upgrade:
+        succeeds(tool("install", "--user"))
+        assert not (format_1.parent / "mca_coll_retired.so").exists()
+    succeeds(tool("uninstall", "--user"))
+    assert files_in(home) == {"mca_pml_sync.so": "found there",
+                              "100%.conf": "mca_base_component_path = /x\n"}
+
+
+@pytest.mark.once
+@pytest.mark.parametrize("old, new, complaint", [
+    ("record 1", "record 2", "has format 2"), ("ompi-hotfix-record", "", "is damaged"),
+    ("end\n", "", "is damaged"), (" mca_pml_sync", " ../mca_pml_sync", "cannot understand"),
+    ("version", "colour", 'cannot understand "colour')])
+def test_leaves_a_record_that_it_cannot_read(format_1, home, old, new, complaint):
+    record = format_1 / "record"
+    record.write_text(record.read_text().replace(old, new))
+    before = files_in(home)
+    for verb in ("install", "uninstall"):
+        fails_with(complaint, tool(verb, "--user"))
+    assert files_in(home) == before
+
+
+@pytest.mark.once
+@pytest.mark.parametrize("text", [
+    b"a = 1\nNAME = /x\nb = 2\n", b"NAME=/x", b"a = 1\r\n\t NAME\t= /x \r\n", b"--mca NAME /x\n",
+    b"\xef\xbb\xbfNAME = /x\n", b"# caf\xe9\n# NAME = /y\nNAME = /x\nNAME = /z\nNAME_too = 1\n"])
+def test_edits_of_parameter_files_are_exactly_undone(tmp_path, text):
+    text = text.replace(b"NAME", b"mca_base_component_path")
+    path = tmp_path / "file.conf"
+    path.write_bytes(text)
+    path.chmod(0o640)
+    os.link(path, tmp_path / "package cache")
+
+    def edit(*verbs):
+        for verb in verbs:
+            subprocess.run([install.BUILD / "job-edit-parameters", verb, path], check=True)
+        return path.read_bytes()
+
+    assert [line.startswith(b"#ompi-hotfix# ") for line in edit("comment", "comment").split(b"\n")
+            ] == [b"/x" in line or b"/z" in line for line in text.split(b"\n")]
+    assert (tmp_path / "package cache").read_bytes() == text
+    assert edit("uncomment") == text
+    assert edit("prepend", "prepend").count(b"USER_DEFAULT") == 1
+    assert edit("unprepend") == text
+    assert path.stat().st_mode & 0o777 == 0o640

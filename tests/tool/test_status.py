@@ -1,0 +1,110 @@
+"""ompi-hotfix status."""
+import json
+import shlex
+
+import pytest
+
+from support import install, jobs
+from tool_support import Copy, imitation_prefix, ompi_path, script, status, succeeds, tool
+
+FIX = "inter_scatter_wait"
+
+
+def with_plugins(*arguments, **env):
+    return status(*arguments, env={**jobs.PLUGIN_PATH, **env})
+
+
+def state_of(fix, found):
+    [entry] = [entry for entry in found["fixes"] if entry["id"] == fix]
+    return entry["state"], entry["reason"]
+
+
+def test_stock_is_not_active():
+    job = tool("status")
+    assert job.status == 1 and "NOT ACTIVE" in job.stdout and "not installed" in job.stdout
+
+
+def test_gives_each_fix_its_state():
+    found = with_plugins()
+    assert found["active"] and found["ompi_version"] == install.VERSION
+    assert found["loaded_from"] == [str(install.PLUGINS)]
+    catalogue = json.loads(tool("list", "--json").stdout)["fixes"]
+    assert [entry["id"] for entry in found["fixes"]] == [entry["id"] for entry in catalogue]
+    for entry in catalogue:
+        state, reason = state_of(entry["id"], found)
+        if not install.release_in(",".join(entry["releases"])):
+            assert state == "not-needed" and entry["releases"][0] in reason
+        elif not entry["on_by_default"]:
+            assert state == "off" and "hotfix_enable" in reason
+        else:
+            assert (state, reason) == ("active", None)
+
+
+@pytest.mark.once
+def test_text_names_the_switch():
+    job = tool("run", install.TOOL, "status", env={"OMPI_MCA_hotfix_disable": FIX})
+    [line] = [line for line in succeeds(job).stdout.splitlines() if f" {FIX} " in line]
+    assert line.split()[1] == "off" and "hotfix_disable" in line
+
+
+@pytest.mark.once
+def test_everything_off_is_not_active():
+    assert "switched off" in with_plugins(OMPI_MCA_hotfix_disable="all")["problem"]
+
+
+@pytest.mark.once
+def test_an_excluded_plugin_is_not_active():
+    found = with_plugins(OMPI_MCA_coll="^safebasic")
+    assert not found["active"] and state_of(FIX, found)[0] == "not-loaded"
+
+
+def launcher_with_wrapper(tmp_path, launcher, wrapper):
+    rank = script(tmp_path / "rank", f'{wrapper}\nexec "$@"')
+    words = shlex.join(map(str, launcher))
+    return script(tmp_path / "launcher", f'exec {words} "$1" "$2" {rank} "${{@:3}}"')
+
+
+@pytest.mark.once
+def test_standing_down_has_a_reason(tmp_path):
+    preload = install.BUILD / ".libs/other_layout.so"
+    launcher = launcher_with_wrapper(tmp_path, jobs.launcher(),
+                                     f"export GROW_CLASS=ompi_win_t_class LD_PRELOAD={preload}")
+    found = with_plugins("--launcher", launcher)
+    state, reason = state_of(FIX, found)
+    assert not found["active"] and state == "stood-down" and "ompi_win_t takes" in reason
+
+
+@pytest.mark.once
+def test_names_the_node_that_lacks_the_plugins(tmp_path):
+    launcher = launcher_with_wrapper(
+        tmp_path, jobs.launcher("1,1,1"),
+        '[ "$(hostname)" != node2 ] || export OMPI_MCA_opal_mca_base_component_path=SYSTEM_DEFAULT')
+    found = with_plugins("--launcher", launcher, "--ranks", 3)
+    assert not found["active"] and found["nodes_without_plugins"] == ["node2"]
+
+
+@pytest.mark.once
+def test_a_job_that_fails_is_quoted_in_valid_json(tmp_path):
+    launcher = script(tmp_path / "a b", r"""printf '%s "\\\t\001\377 é\n' "$1"; exit 3""")
+    found = status("--launcher", f"'{launcher}' \"$HOME; x\"")
+    assert "status 3" in found["problem"] and '$HOME; x "\\\t\x01\ufffd é' in found["problem"]
+
+
+@pytest.mark.once
+def test_from_an_odd_path(tmp_path):
+    copy = Copy(tmp_path / "a=b c:\"d")
+    succeeds(copy("run", copy.tool, "status"))
+
+
+def test_uses_the_chosen_installs_launcher_and_library(tmp_path):
+    prefix = imitation_prefix(tmp_path / "other", f"s|^path:libdir:.*|path:libdir:{tmp_path}/lib|")
+    script(prefix / "bin/mpirun", f"""export LD_DEBUG=libs LD_DEBUG_OUTPUT={tmp_path}/loaded
+           exec '{install.OMPI_BIN}/mpirun' "$@" """)
+    real = (ompi_path("libdir") / "libmpi.so").resolve()
+    (tmp_path / "lib").mkdir()
+    (tmp_path / "lib/libmpi.so.40").write_bytes(real.read_bytes())
+    found = with_plugins("--ompi", prefix, LD_LIBRARY_PATH=real.parent)
+    assert found["active"]
+    loaded = [line.split()[-1] for log in tmp_path.glob("loaded.*")
+              for line in log.read_text().splitlines() if "calling init" in line]
+    assert loaded.count(f"{tmp_path}/lib/libmpi.so.40") == 2

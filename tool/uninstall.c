@@ -1,0 +1,57 @@
+/* ompi-hotfix uninstall. It starts no job, so it works on an install whose jobs do not. */
+#include "tool/commands.h"
+#include "tool/files.h"
+#include "tool/job.h"
+#include "tool/own_files.h"
+#include "tool/undo.h"
+
+#include <stdlib.h>
+
+static void explain_absence(const struct target *target)
+{
+    printf("ompi-hotfix is not installed in %s\n", target->directory);
+    for (int plugin = 0; plugin < HOTFIX_PLUGIN_COUNT; plugin++)
+        if (exists(installed_file(target, plugin_file(plugin))))
+            printf("%s stays, since install did not put it there\n",
+                   installed_file(target, plugin_file(plugin)));
+    if (!target->is_users && getenv("HOME") &&
+        exists(text_of("%s/.openmpi/components/ompi-hotfix/record", getenv("HOME"))))
+        puts("To remove the copy in your home directory: ompi-hotfix uninstall --user");
+}
+
+static void require_writable(const struct target *target, const struct record *record)
+{
+    const char *obstacle = why_unwritable(target->directory);
+    struct list edited = record->values[RECORD_COMMENTED];
+    for (size_t i = 0; i < edited.count && !obstacle; i++)
+        if (exists(edited.items[i]))
+            obstacle = why_unwritable(parent_of(edited.items[i]));
+    if (obstacle)
+        fail(EXIT_FAILURE, "%s. Nothing was changed.", obstacle);
+}
+
+int command_uninstall(const struct options *options)
+{
+    /* A user's copy can outlive the Open MPI that it was for. */
+    bool is_users = has_option(options, OPTION_USER);
+    struct ompi ompi = is_users ? (struct ompi){0} : find_ompi(options->ompi, (struct list){0});
+    struct target target = target_of(&ompi, is_users);
+    catch_interruptions();
+    lock_target(&target);
+    if (!exists(target.store)) {
+        explain_absence(&target);
+        return EXIT_SUCCESS;
+    }
+
+    struct record record;
+    const char *damage = read_record(target.record_file, &record);
+    if (damage)
+        fail(EXIT_FAILURE, "%s\nNothing was changed.", damage);
+    if (has_option(options, OPTION_DRY_RUN))
+        return undo_everything(&target, &record, UNDO_DRY_RUN) ? EXIT_SUCCESS : EXIT_FAILURE;
+    require_writable(&target, &record);
+    if (!undo_everything(&target, &record, UNDO_ALOUD))
+        fail(EXIT_FAILURE, "not everything is undone. Remove the cause and run uninstall again.");
+    printf("ompi-hotfix is uninstalled from %s\n", target.directory);
+    return EXIT_SUCCESS;
+}

@@ -15,6 +15,13 @@ static bool is_option(const char *word, const char *name)
     return word[0] == '-' && same_text(word + 1 + (word[1] == '-'), name);
 }
 
+static bool has_word(char **words, const char *word)
+{
+    while (*words && !same_text(*words, word))
+        words++;
+    return *words != NULL;
+}
+
 static bool sets_parameter(char **words)
 {
     bool option = is_option(*words, "mca") || is_option(*words, "gmca") ||
@@ -71,7 +78,11 @@ static const char *assigned_search_path(const char *word)
 static struct list extended_command(char **words, const struct ompi *ompi, bool first)
 {
     struct list command = {0};
-    for (; *words; words++) {
+    append(&command, *words);
+    /* Otherwise its ranks have only the environment of daemons that are running already. */
+    if (same_text(basename(*words), "prun") && !has_word(words, "--fwd-environment"))
+        append(&command, "--fwd-environment");
+    while (*++words) {
         /* On 5.0, mpirun's own environment would outrank -x. */
         bool exports = same_text(*words, "-x") && assigned_search_path(words[1]);
         if (exports || (sets_parameter(words) && names_search_path(words[1]))) {

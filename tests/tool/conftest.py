@@ -41,5 +41,5 @@ def older(tmp_path):
 def site_directory(tmp_path):
     directory = tmp_path / "site"
     directory.mkdir()
-    shutil.copy(install.BUILD / ".libs/mca_hook_site.so", directory)
+    shutil.copy(install.BUILD / ".libs/mca_osc_site.so", directory)
     return directory

@@ -6,10 +6,10 @@
 static int open_component(void)
 {
     puts("the site's component opened");
-    return OMPI_SUCCESS;
+    return OMPI_ERR_NOT_AVAILABLE;
 }
 
-__attribute__((visibility("default"))) ompi_hook_base_component_t mca_hook_site_component = {
-    .hookm_version = {OMPI_HOOK_BASE_VERSION_1_0_0, .mca_component_name = "site",
-                      .mca_open_component = open_component},
+__attribute__((visibility("default"))) ompi_osc_base_component_t mca_osc_site_component = {
+    .osc_version = {OMPI_OSC_BASE_VERSION_3_0_0, .mca_component_name = "site",
+                    .mca_open_component = open_component},
 };

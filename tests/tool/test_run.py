@@ -47,14 +47,15 @@ def test_adds_no_noise():
 
 
 @pytest.mark.releases("5.0")
-@pytest.mark.parametrize("wrapped", ["both", "prun"])
+@pytest.mark.parametrize("wrapped", ["script", "prun"])
 def test_prte_and_prun(tmp_path, wrapped):
     session = script(tmp_path / "session", """
-        prte --daemonize --host localhost:2 || exit
-        "$@"; status=$?
-        pterm; exit $status""")
-    prun = ["prun", "--personality", "ompi", "--bind-to", "none", "-n", 2, PROBE]
-    if wrapped == "both":
+        prte --host localhost:2 >ready &
+        until grep -q ready ready; do kill -0 $! || exit; sleep 0.1; done
+        "$@" && prun -n 1 true; status=$?
+        kill $!; exit $status""")
+    prun = ["prun", "--bind-to", "none", "-n", 2, PROBE]
+    if wrapped == "script":
         assert_active(run(session, *prun))
     else:
         assert_active(jobs.run([session, install.TOOL, "run", "--", *prun], REPORT, fixed=False))
@@ -63,7 +64,9 @@ def test_prte_and_prun(tmp_path, wrapped):
 @pytest.mark.parametrize("name", ["a b'c;*(é)", "a:b", 'a$b`c"d\\'])
 def test_reaches_other_nodes_from_an_odd_path(tmp_path, name):
     copy = Copy(tmp_path / name)
-    job = run(*jobs.launcher("1,1"), "-n", 2, PROBE, program=copy.tool)
+    # Like ssh, the agent that starts the daemons is to pass on no variable of ours.
+    forget = script(tmp_path / "forget", f'[ "$ON_NODES_STAGE" != agent ] || unset OMPI_MCA_{LONG}')
+    job = run(*jobs.launcher("1,1"), "-n", 2, PROBE, program=copy.tool, env={"BASH_ENV": forget})
     assert_active(job, directory=copy.plugins)
     assert {process.node for process in job.processes} == {"node0", "node1"}
 
@@ -92,7 +95,8 @@ def parameter_file(path, text):
 
 
 @pytest.mark.parametrize("way", ["long variable", "short variable", "user's file", "option",
-                                 "long option", "-x", "--tune", "default directory", "env", "script"])
+                                 "long option", "-x", "--tune", "env", "script",
+                                 "default directory"])
 def test_keeps_the_users_components(way, site_directory, home):
     path, env, options = f"SYSTEM_DEFAULT:{site_directory}", {}, []
     if way.endswith("variable"):

@@ -1,5 +1,6 @@
 /* coll/safebasic sits above the collectives that a communicator would have used. */
-#include "coll_safebasic/module.h"
+#include "coll_safebasic/plan.h"
+#include "coll_safebasic/stock_layouts.h"
 #include "common/host/components.h"
 
 #include <string.h>
@@ -18,9 +19,16 @@ static int open_component(void)
     return hotfix_open(HOTFIX_COLL);
 }
 
+static int close_component(void)
+{
+    safebasic_stop_progress();
+    return OMPI_SUCCESS;
+}
+
 static int init_query(bool progress_threads, bool mpi_threads)
 {
     (void)progress_threads, (void)mpi_threads;
+    safebasic_find_stock_parameters();
     return OMPI_SUCCESS;
 }
 
@@ -35,7 +43,7 @@ static int register_component(void);
 HOTFIX_EXPORT mca_coll_base_component_t mca_coll_safebasic_component = {
     .collm_version = {HOTFIX_COLL_API, HOTFIX_COMPONENT(safebasic),
                       .mca_register_component_params = register_component,
-                      .mca_open_component = open_component},
+                      .mca_open_component = open_component, .mca_close_component = close_component},
     .collm_init_query = init_query,
     .collm_comm_query = comm_query,
 };

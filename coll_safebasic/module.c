@@ -1,32 +1,129 @@
 #include "coll_safebasic/module.h"
 
+#include "coll_safebasic/fixes.h"
+#include "coll_safebasic/stock.h"
+#include "common/host/coll_request.h"
+
+#include <stdlib.h>
 #include <string.h>
 
-static OBJ_CLASS_INSTANCE(safebasic_module_t, mca_coll_base_module_t, NULL, NULL);
-
-static bool is_basic(const mca_coll_base_module_t *module)
+static void construct(safebasic_module_t *module)
 {
-    return module && strcmp(module->super.obj_class->cls_name, "mca_coll_basic_module_t") == 0;
+    size_t first = offsetof(safebasic_module_t, fixes);
+    memset((char *)module + first, 0, offsetof(safebasic_module_t, below) - first);
 }
 
-/* Modules are enabled in rising priority, so the communicator's table holds what we sit on.
- * The framework copies our entries over it when this returns. */
-static int enable(mca_coll_base_module_t *module, ompi_communicator_t *comm)
+static void destruct(safebasic_module_t *module)
 {
-    if (is_basic(hotfix_comm_collectives(comm)->coll_scatter_module))
-        module->coll_scatter = safebasic_inter_scatter;
+    for (enum kind kind = 0; module->han && kind < KIND_COUNT; kind++)
+        if (module->han_kinds & ONLY(kind))
+            OBJ_RELEASE(module->below[kind].module);
+    free(module->neighbors);
+    free(module->rooted_calls);
+    free(module->misplaced_roots);
+}
+
+static OBJ_CLASS_INSTANCE(safebasic_module_t, mca_coll_base_module_t, construct, destruct);
+
+/* Leaves out each kind that a fix may have to repair however plain its arguments are. */
+static void choose_routine_kinds(safebasic_module_t *module)
+{
+    int blocking = EVERY_KIND, nonblocking = EVERY_KIND & ~NEIGHBOR_ALLTOALLS;
+    if (module->inter) {
+        blocking &= ~REDUCE_SCATTERS;
+        nonblocking &= ~(REDUCE_SCATTERS | ONLY(BARRIER) | ONLY(BCAST) | ONLY(REDUCE));
+    }
+    if (module->over_basic)
+        blocking &= ~ONLY(SCATTER);
+    if (module->over_inter)
+        blocking &= ~INTER_VECTORS;
+    blocking &= ~module->han_kinds;
+    if (module->size == 1)
+        blocking &= ~ONLY(ALLTOALLW);
+    if (safebasic_tags_are_narrow())
+        blocking &= ~NEIGHBORS;
+    module->routine[BLOCKING] = blocking;
+    module->routine[NONBLOCKING] = nonblocking;
+}
+
+/* Each slot that we take adds to the cost of making a communicator. */
+static void take_slots(safebasic_module_t *module)
+{
+    int sound = ONLY(BARRIER) | (safebasic_tags_are_narrow() ? 0 : NEIGHBORS & ~NEIGHBOR_UNIFORM);
+    hotfix_coll_function *functions = hotfix_coll_functions(&module->super);
+#pragma GCC unroll 3
+    for (enum form form = BLOCKING; form < FORM_COUNT; form++)
+#pragma GCC unroll 22
+        for (enum kind kind = 0; kind < KIND_COUNT; kind++)
+            if (module->below[slot_of(kind, form)].function &&
+                !(form == BLOCKING && (sound & ONLY(kind))))
+                functions[slot_of(kind, form)] = safebasic_entries[kind][form];
+}
+
+/* han releases itself when it gives up a slot (see stock.c). */
+static void note_han(safebasic_module_t *module, mca_coll_base_module_t *han)
+{
+    module->han = han;
+    for (enum kind kind = 0; kind <= SCATTERV; kind++)
+        if (kind != BARRIER && module->below[kind].module == han) {
+            module->han_kinds |= ONLY(kind);
+            OBJ_RETAIN(han);
+        }
+}
+
+/* Modules are enabled in rising priority, so the communicator's table holds what we sit on. The
+ * framework copies our entries over it when this returns, and keeps every enabled module alive. */
+static int enable(mca_coll_base_module_t *base, ompi_communicator_t *comm)
+{
+    safebasic_module_t *module = (safebasic_module_t *)base;
+    memcpy(module->below, hotfix_coll_slots(comm), sizeof module->below);
+    module->inter = OMPI_COMM_IS_INTER(comm);
+    module->size = hotfix_comm_local_group(comm)->grp_proc_count;
+    module->peers = hotfix_comm_remote_group(comm)->grp_proc_count;
+    module->wider = module->size > module->peers ? module->size : module->peers;
+    module->next_tag = hotfix_coll_next_tag(comm);
+    safebasic_set_tag_alarm(module);
+
+    /* coll/cuda and coll/adapt hide who serves the reductions, but leave the gather alone. */
+    mca_coll_base_module_t *gatherer = module->below[GATHER].module;
+    if (module->inter) {
+        module->over_basic = safebasic_is_stock(gatherer, STOCK_BASIC);
+        module->over_inter = safebasic_is_stock(gatherer, STOCK_INTER);
+    } else if (safebasic_is_stock(gatherer, STOCK_HAN)) {
+        note_han(module, gatherer);
+    }
+    choose_routine_kinds(module);
+    take_slots(module);
+    return OMPI_SUCCESS;
+}
+
+/* The framework disables only the modules that are in the table, once for each of their slots. */
+static int disable(mca_coll_base_module_t *base, ompi_communicator_t *comm)
+{
+    safebasic_module_t *module = (safebasic_module_t *)base;
+    base->coll_module_disable = NULL;
+    mca_coll_base_module_t *previous = NULL;
+    for (int slot = 0; slot < HOTFIX_COLL_SLOTS; slot++) {
+        mca_coll_base_module_t *hidden = module->below[slot].module;
+        if (hidden == previous || !hidden)
+            continue;
+        if (hidden->coll_module_disable)
+            hidden->coll_module_disable(hidden, comm);
+        previous = hidden;
+    }
     return OMPI_SUCCESS;
 }
 
 mca_coll_base_module_t *safebasic_module_create(ompi_communicator_t *comm)
 {
     hotfix_set fixes = hotfix_fixes_for(comm);
-    if (!hotfix_in(fixes, FIX_inter_scatter_wait) || !OMPI_COMM_IS_INTER(comm))
+    if (!fixes || !hotfix_coll_request_fits())
         return NULL;
     safebasic_module_t *module = OBJ_NEW(safebasic_module_t);
     if (!module)
         return NULL;
     module->fixes = fixes;
     module->super.coll_module_enable = enable;
+    module->super.coll_module_disable = disable;
     return &module->super;
 }

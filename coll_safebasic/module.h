@@ -1,19 +1,101 @@
+/* What coll/safebasic knows about one communicator. */
 #ifndef SAFEBASIC_MODULE_H
 #define SAFEBASIC_MODULE_H
 
+#include "common/host/coll_table.h"
 #include "common/plugin.h"
+
+/* In the order of the communicator's table. */
+enum kind {
+    ALLGATHER,
+    ALLGATHERV,
+    ALLREDUCE,
+    ALLTOALL,
+    ALLTOALLV,
+    ALLTOALLW,
+    BARRIER,
+    BCAST,
+    EXSCAN,
+    GATHER,
+    GATHERV,
+    REDUCE,
+    REDUCE_SCATTER,
+    REDUCE_SCATTER_BLOCK,
+    SCAN,
+    SCATTER,
+    SCATTERV,
+    NEIGHBOR_ALLGATHER,
+    NEIGHBOR_ALLGATHERV,
+    NEIGHBOR_ALLTOALL,
+    NEIGHBOR_ALLTOALLV,
+    NEIGHBOR_ALLTOALLW,
+    KIND_COUNT
+};
+
+enum form {
+    BLOCKING,
+    NONBLOCKING,
+    PERSISTENT,
+    FORM_COUNT
+};
+
+#define ONLY(member) (1 << (member))
+
+/* Sets of kinds. */
+enum {
+    EVERY_KIND = ONLY(KIND_COUNT) - 1,
+    /* All blocks of a buffer have one count and type. */
+    UNIFORM = ONLY(ALLGATHER) | ONLY(ALLTOALL) | ONLY(BCAST) | ONLY(GATHER) | ONLY(SCATTER),
+    VECTORS = ONLY(ALLGATHERV) | ONLY(ALLTOALLV) | ONLY(ALLTOALLW) | ONLY(GATHERV) | ONLY(SCATTERV),
+    REDUCE_SCATTERS = ONLY(REDUCE_SCATTER) | ONLY(REDUCE_SCATTER_BLOCK),
+    REDUCTIONS = REDUCE_SCATTERS | ONLY(ALLREDUCE) | ONLY(REDUCE) | ONLY(SCAN) | ONLY(EXSCAN),
+    TO_ROOT = ONLY(GATHER) | ONLY(GATHERV) | ONLY(REDUCE),
+    FROM_ROOT = ONLY(BCAST) | ONLY(SCATTER) | ONLY(SCATTERV),
+    ALLTOALLS = ONLY(ALLTOALL) | ONLY(ALLTOALLV) | ONLY(ALLTOALLW),
+    NEIGHBOR_UNIFORM = ONLY(NEIGHBOR_ALLGATHER) | ONLY(NEIGHBOR_ALLTOALL),
+    NEIGHBOR_ALLTOALLS =
+        ONLY(NEIGHBOR_ALLTOALL) | ONLY(NEIGHBOR_ALLTOALLV) | ONLY(NEIGHBOR_ALLTOALLW),
+    NEIGHBORS = NEIGHBOR_ALLTOALLS | ONLY(NEIGHBOR_ALLGATHER) | ONLY(NEIGHBOR_ALLGATHERV),
+    INTER_VECTORS = ONLY(ALLGATHERV) | ONLY(GATHERV) | ONLY(SCATTERV)
+};
+
+static inline int slot_of(enum kind kind, enum form form)
+{
+    const int plain = NEIGHBOR_ALLGATHER, neighborly = KIND_COUNT - plain;
+    if ((int)kind < plain)
+        return (int)form * plain + (int)kind;
+    return FORM_COUNT * plain + (int)form * neighborly + (int)kind - plain;
+}
 
 typedef struct safebasic_module {
     mca_coll_base_module_t super;
     char growth[HOTFIX_COLL_MODULE_GROWTH];
+
     hotfix_set fixes;
+    int routine[FORM_COUNT]; /* the kinds that may take the short path of routine.h */
+    int size, peers;         /* of the local group, and of the group that ranks address */
+    int wider;               /* the greater of the two */
+    bool inter;
+    bool over_basic,
+        over_inter; /* which of coll/basic and coll/inter serves an intercommunicator */
+    mca_coll_base_module_t *han; /* if it is below us */
+    int han_kinds;               /* whose blocking slots we took from it; each holds a reference */
+
+    volatile int32_t *next_tag;
+    int tag_alarm; /* once the next tag is this or lower, tags.c must look at it */
+
+    /* Made when first needed. MPI lets one thread at a time start a communicator's collectives. */
+    struct neighbors *neighbors;
+    unsigned *rooted_calls;
+    bool *misplaced_roots, nodes_interleave, examining_placement;
+
+    struct hotfix_coll_slot below[HOTFIX_COLL_SLOTS];
 } safebasic_module_t;
 
 /* NULL if no fix applies to `comm`. */
 mca_coll_base_module_t *safebasic_module_create(ompi_communicator_t *comm);
 
-int safebasic_inter_scatter(const void *send, int send_count, ompi_datatype_t *send_type,
-                            void *receive, int receive_count, ompi_datatype_t *receive_type,
-                            int root, ompi_communicator_t *comm, mca_coll_base_module_t *module);
+/* Our function for each slot. */
+extern const hotfix_coll_function safebasic_entries[KIND_COUNT][FORM_COUNT];
 
 #endif

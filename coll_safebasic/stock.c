@@ -1,0 +1,37 @@
+#include "coll_safebasic/stock.h"
+
+static __attribute__((noinline)) int hand_over_any(const struct call *call,
+                                                   struct hotfix_coll_slot slot)
+{
+    return hand_over(call, slot);
+}
+
+/* Exchanges the slots that we took from han between the communicator's table and ours. */
+static void swap_hans_slots(const struct call *call)
+{
+    struct hotfix_coll_slot *table = hotfix_coll_slots(call->comm), *below = call->module->below;
+    for (unsigned kinds = (unsigned)call->module->han_kinds; kinds; kinds &= kinds - 1) {
+        int slot = __builtin_ctz(kinds);
+        struct hotfix_coll_slot held = table[slot];
+        table[slot] = below[slot];
+        below[slot] = held;
+    }
+}
+
+/* When han finds that it cannot serve a communicator, it puts the modules under it into the table,
+ * but only where it sees itself. Otherwise 5.0 repeats its search in every call, and 4.1 calls the
+ * table again for ever. So han gets its slots back during a call, and we keep what it leaves. */
+static int hand_over_to_han(const struct call *call, struct hotfix_coll_slot han)
+{
+    swap_hans_slots(call);
+    int status = hand_over_any(call, han);
+    swap_hans_slots(call);
+    return status;
+}
+
+int safebasic_hand_over(const struct call *call, struct hotfix_coll_slot slot)
+{
+    if (slot.module == call->module->han)
+        return hand_over_to_han(call, slot);
+    return hand_over_any(call, slot);
+}

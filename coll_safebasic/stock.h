@@ -1,0 +1,94 @@
+/* The stock modules below ours: telling which they are, and calling them. */
+#ifndef SAFEBASIC_STOCK_H
+#define SAFEBASIC_STOCK_H
+
+#include "coll_safebasic/call.h"
+
+#include <string.h>
+
+#define STOCK_BASIC "mca_coll_basic_module_t"
+#define STOCK_HAN "mca_coll_han_module_t"
+#define STOCK_INTER "mca_coll_inter_module_t"
+#define STOCK_LIBNBC "ompi_coll_libnbc_module_t"
+#define STOCK_SELF "mca_coll_self_module_t"
+#define STOCK_TUNED "mca_coll_tuned_module_t"
+
+static inline bool safebasic_is_stock(const mca_coll_base_module_t *module, const char *class_name)
+{
+    return module && strcmp(module->super.obj_class->cls_name, class_name) == 0;
+}
+
+SPECIALISED struct hotfix_coll_slot *slot_below(const struct call *call)
+{
+    return &call->module->below[slot_of(call->kind, call->form)];
+}
+
+/* The forms of a collective differ only in their last arguments. */
+#define IN_ITS_FORM(call, slot, name, ...)                                                      \
+    ((call)->form == BLOCKING                                                                   \
+         ? ((mca_coll_base_module_##name##_fn_t)(slot).function)(__VA_ARGS__, (slot).module)    \
+     : (call)->form == NONBLOCKING                                                              \
+         ? ((mca_coll_base_module_i##name##_fn_t)(slot).function)(__VA_ARGS__, (call)->request, \
+                                                                  (slot).module)                \
+         : ((mca_coll_base_module_##name##_init_fn_t)(slot).function)(                          \
+               __VA_ARGS__, (call)->info, (call)->request, (slot).module))
+
+SPECIALISED int hand_over(const struct call *call, struct hotfix_coll_slot slot)
+{
+    const struct side *out = &call->send, *in = &call->receive;
+    ompi_communicator_t *comm = call->comm;
+    switch (call->kind) {
+    case BARRIER:
+        return IN_ITS_FORM(call, slot, barrier, comm);
+    case BCAST:
+        if (out->used)
+            return IN_ITS_FORM(call, slot, bcast, out->buffer, out->count, out->type, call->root,
+                               comm);
+        return IN_ITS_FORM(call, slot, bcast, in->buffer, in->count, in->type, call->root, comm);
+    case GATHER:
+    case SCATTER:
+        return IN_ITS_FORM(call, slot, gather, out->buffer, out->count, out->type, in->buffer,
+                           in->count, in->type, call->root, comm);
+    case GATHERV:
+        return IN_ITS_FORM(call, slot, gatherv, out->buffer, out->count, out->type, in->buffer,
+                           in->counts, in->offsets, in->type, call->root, comm);
+    case SCATTERV:
+        return IN_ITS_FORM(call, slot, scatterv, out->buffer, out->counts, out->offsets, out->type,
+                           in->buffer, in->count, in->type, call->root, comm);
+    case ALLGATHER:
+    case ALLTOALL:
+    case NEIGHBOR_ALLGATHER:
+    case NEIGHBOR_ALLTOALL:
+        return IN_ITS_FORM(call, slot, allgather, out->buffer, out->count, out->type, in->buffer,
+                           in->count, in->type, comm);
+    case ALLGATHERV:
+    case NEIGHBOR_ALLGATHERV:
+        return IN_ITS_FORM(call, slot, allgatherv, out->buffer, out->count, out->type, in->buffer,
+                           in->counts, in->offsets, in->type, comm);
+    case ALLTOALLV:
+    case NEIGHBOR_ALLTOALLV:
+        return IN_ITS_FORM(call, slot, alltoallv, out->buffer, out->counts, out->offsets, out->type,
+                           in->buffer, in->counts, in->offsets, in->type, comm);
+    case ALLTOALLW:
+        return IN_ITS_FORM(call, slot, alltoallw, out->buffer, out->counts, out->offsets,
+                           out->types, in->buffer, in->counts, in->offsets, in->types, comm);
+    case NEIGHBOR_ALLTOALLW:
+        return IN_ITS_FORM(call, slot, neighbor_alltoallw, out->buffer, out->counts,
+                           out->wide_offsets, out->types, in->buffer, in->counts, in->wide_offsets,
+                           in->types, comm);
+    case REDUCE:
+        return IN_ITS_FORM(call, slot, reduce, out->buffer, in->buffer, in->count, in->type,
+                           call->op, call->root, comm);
+    case REDUCE_SCATTER:
+        return IN_ITS_FORM(call, slot, reduce_scatter, out->buffer, in->buffer, in->counts,
+                           in->type, call->op, comm);
+    default:
+        return IN_ITS_FORM(call, slot, allreduce, out->buffer, in->buffer, in->count, in->type,
+                           call->op, comm);
+    }
+}
+
+/* hand_over for a call whose kind is known only at run time. */
+int safebasic_hand_over(const struct call *call, struct hotfix_coll_slot slot);
+
+#endif

@@ -1,0 +1,36 @@
+#include "common/host/coll_table.h"
+
+#include "ompi/mca/coll/base/coll_base_util.h"
+
+/* 5.0.10 added one pointer to the module, and one to the table in front of this list. */
+static opal_list_t *enabled_modules(ompi_communicator_t *comm)
+{
+    ptrdiff_t shift = (ptrdiff_t)mca_coll_base_module_t_class.cls_sizeof -
+                      (ptrdiff_t)sizeof(mca_coll_base_module_t);
+    return *(opal_list_t **)((char *)&hotfix_comm_collectives(comm)->module_list + shift);
+}
+
+struct hotfix_coll_slot hotfix_coll_slot_under(ompi_communicator_t *comm,
+                                               const mca_coll_base_module_t *module, int slot)
+{
+    struct hotfix_coll_slot found = {0};
+    mca_coll_base_avail_coll_t *item;
+    OPAL_LIST_FOREACH (item, enabled_modules(comm), mca_coll_base_avail_coll_t) {
+        if (item->ac_module == module)
+            break;
+        hotfix_coll_function function = hotfix_coll_functions(item->ac_module)[slot];
+        if (function)
+            found = (struct hotfix_coll_slot){function, item->ac_module};
+    }
+    return found;
+}
+
+int hotfix_coll_first_on_node(ompi_communicator_t *comm)
+{
+    ompi_proc_t **members = hotfix_comm_local_group(comm)->grp_proc_pointers;
+    for (int rank = 0; rank < comm->c_my_rank; rank++)
+        if (!ompi_proc_is_sentinel(members[rank]) &&
+            OPAL_PROC_ON_LOCAL_NODE(members[rank]->super.proc_flags))
+            return rank;
+    return comm->c_my_rank;
+}

@@ -1,0 +1,85 @@
+/* A communicator's table of collectives, and its other fields that coll/safebasic reads. */
+#ifndef HOTFIX_HOST_COLL_TABLE_H
+#define HOTFIX_HOST_COLL_TABLE_H
+
+#include "common/host/host.h"
+
+/* The table and a module both list 17 collectives in three forms, then 5 neighbourhood
+ * collectives in three forms. */
+enum {
+    HOTFIX_COLL_SLOTS = 3 * (17 + 5)
+};
+
+typedef void (*hotfix_coll_function)(void) __attribute__((may_alias));
+
+struct __attribute__((may_alias)) hotfix_coll_slot {
+    hotfix_coll_function function;
+    mca_coll_base_module_t *module;
+};
+
+_Static_assert(offsetof(mca_coll_base_comm_coll_t, coll_neighbor_alltoallw_init) ==
+                   (HOTFIX_COLL_SLOTS - 1) * sizeof(struct hotfix_coll_slot),
+               "the table starts with its slots");
+_Static_assert(offsetof(mca_coll_base_module_t, coll_neighbor_alltoallw_init) ==
+                   offsetof(mca_coll_base_module_t, coll_allgather) +
+                       (HOTFIX_COLL_SLOTS - 1) * sizeof(hotfix_coll_function),
+               "a module's functions are adjacent");
+
+static inline struct hotfix_coll_slot *hotfix_coll_slots(ompi_communicator_t *comm)
+{
+    return (struct hotfix_coll_slot *)hotfix_comm_collectives(comm);
+}
+
+static inline hotfix_coll_function *hotfix_coll_functions(mca_coll_base_module_t *module)
+{
+    return (hotfix_coll_function *)&module->coll_allgather;
+}
+
+/* What would fill a slot if neither `module` nor any module above it were there. */
+struct hotfix_coll_slot hotfix_coll_slot_under(ompi_communicator_t *comm,
+                                               const mca_coll_base_module_t *module, int slot);
+
+/* The tag that the next nonblocking collective takes. It counts down. */
+static inline volatile int32_t *hotfix_coll_next_tag(ompi_communicator_t *comm)
+{
+    /* Padding absorbs 4 of the 16 bytes by which later fields move. */
+    return (volatile int32_t *)((char *)&comm->c_nbc_tag + hotfix_comm_shift() / 4 * 3);
+}
+
+/* The intracommunicator over an intercommunicator's local group. */
+static inline ompi_communicator_t *hotfix_coll_local_comm(ompi_communicator_t *comm)
+{
+    return HOTFIX_COMM_FIELD(comm, c_local_comm);
+}
+
+/* The host's own way to apply an operation. Its header would clash with our names. */
+OMPI_DECLSPEC int mca_coll_base_reduce_local(const void *left, void *right, int count,
+                                             ompi_datatype_t *type, ompi_op_t *op,
+                                             mca_coll_base_module_t *module);
+
+/* Faults of 4.1's han alone, which is off unless a site turns it on. */
+static inline bool hotfix_coll_han_reorders_backward(struct hotfix_release release)
+{
+    return release.major < 5;
+}
+
+static inline bool hotfix_coll_han_overruns_segments(struct hotfix_release release)
+{
+    return release.major < 5 && release.patch < 6;
+}
+
+/* The lowest rank of `comm` that runs on this node. */
+int hotfix_coll_first_on_node(ompi_communicator_t *comm);
+
+/* Keeps a communicator alive until OBJ_RELEASE, even through MPI_Comm_free. */
+static inline void hotfix_coll_retain_comm(ompi_communicator_t *comm)
+{
+    /* With this flag the communicator has a spare reference, and MPI_Comm_free keeps releasing
+     * until it is gone, whoever holds it. The spare one becomes ours. */
+    if (OPAL_UNLIKELY(comm->c_flags & OMPI_COMM_EXTRA_RETAIN))
+        comm->c_flags &= ~(uint32_t)OMPI_COMM_EXTRA_RETAIN;
+    else
+        OBJ_RETAIN(comm);
+}
+
+#endif

@@ -5,11 +5,21 @@ mca_pml_sync_la_LIBADD = $(PLUGIN_LIBADD)
 mca_pml_sync_la_SOURCES = \
     common/host/pml_fragments.c \
     common/host/pml_fragments.h \
+    common/host/pml_hints.c \
+    common/host/pml_hints.h \
+    common/host/pml_requests.c \
+    common/host/pml_requests.h \
     common/host/pml_tcp.c \
     common/host/pml_tcp.h \
+    pml_sync/bsend_restart.c \
     pml_sync/component.c \
     pml_sync/early_messages.c \
+    pml_sync/failed_receives.c \
+    pml_sync/failed_receives.h \
     pml_sync/fixes.h \
+    pml_sync/freed_intercomm.c \
+    pml_sync/host_identity.c \
+    pml_sync/host_identity.h \
     pml_sync/link_judge.c \
     pml_sync/link_judge.h \
     pml_sync/link_messages.c \
@@ -18,9 +28,13 @@ mca_pml_sync_la_SOURCES = \
     pml_sync/link_probe.h \
     pml_sync/link_verdicts.c \
     pml_sync/link_verdicts.h \
+    pml_sync/overtaking.c \
     pml_sync/parking.c \
     pml_sync/parking.h \
     pml_sync/sockets.c \
     pml_sync/sockets.h \
     pml_sync/tcp_links.c \
-    pml_sync/tcp_second_address.c
+    pml_sync/tcp_second_address.c \
+    pml_sync/truncation.c \
+    pml_sync/ucx_matched_receive.c \
+    pml_sync/ucx_requests.c

@@ -2,7 +2,7 @@
  * loses, and patches the winner when the framework closes the losers. */
 #include "common/host/components.h"
 #include "pml_sync/fixes.h"
-#include "pml_sync/link_judge.h"
+#include "pml_sync/host_identity.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -13,9 +13,9 @@ static bool took_part;
 static mca_pml_base_module_enable_fn_t stock_enable;
 static mca_pml_base_component_finalize_fn_t stock_finalize;
 
-/* Only the winner is still loaded by now. Its name in mca_pml_base_selected_component would not
- * do, since pml/monitoring puts its own there. */
-static bool winner_is(const char *name)
+/* Once the losers are closed, only the winner is. Its name in mca_pml_base_selected_component
+ * would not do, since pml/monitoring puts its own there. */
+static bool is_loaded(const char *name)
 {
     return hotfix_loaded_component(&ompi_pml_base_framework, name) != NULL;
 }
@@ -23,8 +23,30 @@ static bool winner_is(const char *name)
 static int finalize(void)
 {
     early_messages_stop();
+    failed_receives_stop();
+    freed_intercomm_stop();
     tcp_links_stop();
+    ucx_requests_stop();
     return stock_finalize ? stock_finalize() : OMPI_SUCCESS;
+}
+
+static void start_on_ob1(void)
+{
+    /* Before early_messages_start, so that no parked message is delivered under the hint. */
+    overtaking_start();
+    early_messages_start();
+    tcp_second_address_start();
+    tcp_links_start();
+    bsend_restart_start();
+    truncation_start();
+    failed_receives_start(true);
+}
+
+static void start_on_ucx(void)
+{
+    ucx_matched_receive_start();
+    ucx_requests_start();
+    failed_receives_start(false);
 }
 
 static int enable(bool on)
@@ -32,11 +54,11 @@ static int enable(bool on)
     int status = stock_enable(on);
     if (status != OMPI_SUCCESS || !on || !hotfix_layout_holds())
         return status;
-    if (winner_is("ob1")) {
-        early_messages_start();
-        tcp_second_address_start();
-        tcp_links_start();
-    }
+    if (is_loaded("ob1"))
+        start_on_ob1();
+    else if (is_loaded("ucx"))
+        start_on_ucx();
+    freed_intercomm_start();
     INTERPOSE(mca_pml_base_selected_component.pmlm_finalize, stock_finalize, finalize);
     return OMPI_SUCCESS;
 }
@@ -67,11 +89,12 @@ static mca_pml_base_module_t *initialize(int *priority, bool progress_threads, b
 
 static int close_component(void)
 {
-    if (took_part)
-        INTERPOSE(mca_pml.pml_enable, stock_enable, enable);
-    if (took_part && hotfix_is_on(FIX_tcp_bad_link))
-        publish_network_identity();
+    if (!took_part)
+        return OMPI_SUCCESS;
     took_part = false;
+    INTERPOSE(mca_pml.pml_enable, stock_enable, enable);
+    if (is_loaded("ob1") && (hotfix_is_on(FIX_tcp_bad_link) || hotfix_is_on(FIX_tcp_silent_link)))
+        publish_host_identity();
     return OMPI_SUCCESS;
 }
 

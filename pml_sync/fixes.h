@@ -17,10 +17,20 @@ extern struct sync_parameters sync_parameters;
 #define INTERPOSE(entry, stock, ours) \
     ((entry) == (ours) ? 0 : ((stock) = (entry), (entry) = (ours)))
 
+void bsend_restart_start(void);
 void early_messages_start(void);
 void early_messages_stop(void);
+void failed_receives_start(bool on_ob1);
+void failed_receives_stop(void);
+void freed_intercomm_start(void);
+void freed_intercomm_stop(void);
+void overtaking_start(void);
 void tcp_links_start(void);
 void tcp_links_stop(void);
 void tcp_second_address_start(void);
+void truncation_start(void);
+void ucx_matched_receive_start(void);
+void ucx_requests_start(void);
+void ucx_requests_stop(void);
 
 #endif

@@ -1,56 +1,9 @@
 #include "pml_sync/link_judge.h"
 
-#include "common/host/runtime.h"
 #include "pml_sync/fixes.h"
+#include "pml_sync/host_identity.h"
 #include "pml_sync/link_probe.h"
 #include "pml_sync/sockets.h"
-
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
-#include <sys/stat.h>
-
-static const char identity_key[] = "hotfix.network";
-
-struct identity {
-    char text[64];
-};
-
-/* The running kernel, and the network namespace within it. */
-static struct identity network_identity(void)
-{
-    struct identity identity = {""};
-    char boot[17] = "";
-    struct stat network;
-    FILE *file = fopen("/proc/sys/kernel/random/boot_id", "re");
-    if (!file)
-        return identity;
-    if (fgets(boot, sizeof boot, file) && stat("/proc/self/ns/net", &network) == 0)
-        snprintf(identity.text, sizeof identity.text, "%s%lx", boot, (unsigned long)network.st_ino);
-    fclose(file);
-    return identity;
-}
-
-void publish_network_identity(void)
-{
-    struct identity own = network_identity();
-    if (own.text[0])
-        hotfix_runtime_publish(identity_key, own.text, strlen(own.text));
-}
-
-static bool is_known_to_be_elsewhere(opal_process_name_t peer)
-{
-    char *our_host = hotfix_runtime_hostname(hotfix_runtime_self());
-    char *their_host = hotfix_runtime_hostname(peer);
-    bool same_name = our_host && their_host && strcmp(our_host, their_host) == 0;
-    char *theirs = same_name ? NULL : hotfix_runtime_fetch_if_published(peer, identity_key);
-    struct identity own = network_identity();
-    bool elsewhere = theirs && own.text[0] && strcmp(theirs, own.text) != 0;
-    free(our_host);
-    free(their_host);
-    free(theirs);
-    return elsewhere;
-}
 
 /* Names do not decide this: containers may have their own names on one network, or the reverse. */
 static bool shares_our_network_stack(const struct peer_links *peer)
@@ -95,7 +48,7 @@ static struct link_verdict judge_between_hosts(const struct link *link,
 {
     if (is_local_address(&link->destination, NULL))
         return (struct link_verdict){LINK_SHARED, .address = link->destination};
-    if (peer_has(peer, &link->source))
+    if (peer_has(peer, &link->source) && is_local_address(&link->source, NULL))
         return (struct link_verdict){LINK_SHARED, .address = link->source};
     union hotfix_address chosen;
     int error = find_route(&link->source, &link->destination, &chosen);

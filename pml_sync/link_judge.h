@@ -35,9 +35,6 @@ struct peer_links {
     int link_count;
 };
 
-/* Lets peers tell this host from another that has the same addresses. */
-void publish_network_identity(void);
-
 /* Fills in the verdicts. It may wait for probes, but never for the peer process. */
 void judge_links(struct peer_links *peer);
 

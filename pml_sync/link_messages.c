@@ -2,6 +2,7 @@
 
 #include "common/host/runtime.h"
 #include "common/message.h"
+#include "pml_sync/host_identity.h"
 #include "pml_sync/link_verdicts.h"
 #include "pml_sync/sockets.h"
 
@@ -38,7 +39,7 @@ static struct phrase describe_link(const struct link *link)
 static struct phrase describe_host(const struct peer_links *peer)
 {
     struct phrase phrase;
-    char *name = hotfix_runtime_hostname(peer->name);
+    char *name = host_name_of(peer->name);
     snprintf(phrase.text, sizeof phrase.text, "%s",
              name ? name : address_text(&peer->links->destination).text);
     free(name);

@@ -1,0 +1,6 @@
+BENCHMARKS += bench-messages
+bench_messages_CPPFLAGS = $(PROGRAM_CPPFLAGS)
+bench_messages_LDFLAGS = $(PROGRAM_LDFLAGS)
+bench_messages_LDADD = -lmpi
+bench_messages_SOURCES = bench/pml/messages.c
+EXTRA_DIST += bench/pml/suite.py

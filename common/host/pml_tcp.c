@@ -118,6 +118,8 @@ struct hotfix_tcp_address *hotfix_tcp_published(opal_process_name_t process, int
 
 static bool is_of_interface(const union hotfix_address *stored, int interface)
 {
+    if (stored->any.sa_family != AF_INET && stored->any.sa_family != AF_INET6)
+        return false;
     const void *bytes = stored->any.sa_family == AF_INET ? (const void *)&stored->v4.sin_addr
                                                          : (const void *)&stored->v6.sin6_addr;
     for (int index = opal_ifbegin(); index >= 0; index = opal_ifnext(index)) {

@@ -1,8 +1,16 @@
 reproduce_SOURCES += \
+    reproducers/pml/bsend_restart.c \
     reproducers/pml/every_link.c \
     reproducers/pml/first_messages.c \
+    reproducers/pml/freed_comm_pending.c \
     reproducers/pml/idup_is_local.c \
-    reproducers/pml/pattern.h
+    reproducers/pml/not_fixed.c \
+    reproducers/pml/overtaking_hint.c \
+    reproducers/pml/pattern.h \
+    reproducers/pml/receive_error_handler.c \
+    reproducers/pml/receive_forms.c \
+    reproducers/pml/receive_forms.h \
+    reproducers/pml/truncated_receive.c
 
 dist_reproducer_SCRIPTS += reproducers/pml/on-network
 

@@ -2,8 +2,9 @@
  * turns among the links, and long ones are spread over all of them.
  *
  * Arguments: "spawn" talks to a spawned job; "window" adds one-sided traffic; "one-way" has only
- * rank 0 send, and only short messages; "return" makes errors return. Under "on-network --pair"
- * it talks to the other job, through MPI_Comm_accept and MPI_Comm_connect. */
+ * rank 0 send, and only short messages; "answer" begins that way; "return" makes errors return.
+ * Under "on-network --pair" it talks to the other job, through MPI_Comm_accept and
+ * MPI_Comm_connect. */
 #include "reproducers/pml/pattern.h"
 
 enum {
@@ -108,10 +109,10 @@ REPRODUCER(every_link)
 {
     if (has_argument("return"))
         MPI_Comm_set_errhandler(MPI_COMM_WORLD, MPI_ERRORS_RETURN);
-    if (has_argument("one-way")) {
+    if (has_argument("one-way") || has_argument("answer"))
         send_one_way();
+    if (has_argument("one-way"))
         return;
-    }
     MPI_Comm comm = find_partners();
     if (has_argument("window"))
         use_window();

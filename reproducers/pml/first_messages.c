@@ -5,7 +5,6 @@
  * Arguments: the constructors to try, or none for all. */
 #include "reproducers/pml/pattern.h"
 
-#include <dlfcn.h>
 #include <pthread.h>
 #include <stdatomic.h>
 
@@ -19,6 +18,15 @@ enum {
 
 static MPI_Comm half, halves;
 static MPI_Group everyone;
+
+static int join_halves_by_port(int side, MPI_Comm *made)
+{
+    char port[MPI_MAX_PORT_NAME] = "";
+    if (world_rank == 0)
+        MUST(MPI_Open_port(MPI_INFO_NULL, port));
+    MPI_Bcast(port, sizeof port, MPI_CHAR, 0, MPI_COMM_WORLD);
+    return (side ? MPI_Comm_connect : MPI_Comm_accept)(port, MPI_INFO_NULL, 0, half, made);
+}
 
 static int construct(const char *name, MPI_Comm *made)
 {
@@ -45,6 +53,8 @@ static int construct(const char *name, MPI_Comm *made)
     if (strcmp(name, "dist_graph") == 0)
         return MPI_Dist_graph_create(world, 1, &world_rank, &one, &next, &one, MPI_INFO_NULL, 0,
                                      made);
+    if (strcmp(name, "connect") == 0)
+        return join_halves_by_port(side, made);
     if (strcmp(name, "idup") != 0)
         give_up("there is no constructor %s", name);
     MPI_Request request;
@@ -56,7 +66,8 @@ static void exchange(MPI_Comm comm, const char *name, int round)
 {
     int rank, peers = peer_count(comm);
     MPI_Comm_rank(comm, &rank);
-    int *out = malloc(sizeof *out * (MESSAGES + 1) * LONGEST), *in = out + MESSAGES * LONGEST;
+    int *out = malloc(sizeof *out * (MESSAGES + 1) * LONGEST),
+        *in = out + (size_t)MESSAGES * LONGEST;
     MPI_Request *sends = scratch((size_t)peers * MESSAGES, sizeof *sends);
     for (int i = 0; i < MESSAGES; i++) {
         int *data =
@@ -84,7 +95,7 @@ static void try_constructor(const char *name)
         MUST(construct(name, &comm));
         setenv("EARLY_ARMED", "0", 1);
         exchange(comm, name, round);
-        MPI_Comm_free(&comm);
+        (strcmp(name, "connect") == 0 ? MPI_Comm_disconnect : MPI_Comm_free)(&comm);
     }
 }
 
@@ -99,8 +110,9 @@ static void try_constructors(void)
 {
     static const char *const all[] = {"intercomm",    "merge", "inter_dup",  "dup",
                                       "idup",         "split", "split_type", "create",
-                                      "create_group", "cart",  "dist_graph"};
+                                      "create_group", "cart",  "dist_graph", "connect"};
     need_ranks(2);
+    MPI_Comm_set_errhandler(MPI_COMM_WORLD, MPI_ERRORS_RETURN);
     MPI_Comm_group(MPI_COMM_WORLD, &everyone);
     MPI_Comm_split(MPI_COMM_WORLD, world_rank % 2, 0, &half);
     MUST(construct("intercomm", &halves));
@@ -119,6 +131,26 @@ static void try_constructors(void)
 REPRODUCER(first_messages)
 {
     try_constructors();
+}
+
+/* Not a valid program: rank 0 sends messages that rank 1 never receives. They must neither pile up
+ * nor appear on the next communicator, which has the same context id. */
+REPRODUCER(abandoned_messages)
+{
+    MPI_Comm comm;
+    MUST(MPI_Comm_dup(MPI_COMM_WORLD, &comm));
+    if (world_rank != 0)
+        MPI_Comm_free(&comm);
+    MPI_Barrier(MPI_COMM_WORLD);
+    for (int i = 0; world_rank == 0 && i < 200; i++)
+        MUST(MPI_Send(&i, 1, MPI_INT, 1, MESSAGES, comm));
+    if (world_rank == 0)
+        MPI_Comm_free(&comm);
+    for (int i = 0; i < 10; i++)
+        MUST(MPI_Barrier(MPI_COMM_WORLD));
+    MUST(MPI_Comm_dup(MPI_COMM_WORLD, &comm));
+    exchange(comm, "the next communicator", 0);
+    MPI_Comm_free(&comm);
 }
 
 static atomic_bool finished;
@@ -148,27 +180,66 @@ REPRODUCER_STARTED(first_messages_polled, WITH_THREADS)
     beside_a_polling_thread(try_constructors);
 }
 
-/* Here the constructor's own messages come early, and need no injector to do so. It is looked
- * up at run time, since 4.1 lacks it. Argument: rounds. */
+#if OMPI_MAJOR_VERSION >= 5
+
+static void try_from_groups(MPI_Group group, int round)
+{
+    char tag[32];
+    MPI_Comm comm;
+    snprintf(tag, sizeof tag, "round %d", round);
+    MUST(MPI_Comm_create_from_group(group, tag, MPI_INFO_NULL, MPI_ERRORS_RETURN, &comm));
+    exchange(comm, "from_group", round);
+    MPI_Comm_free(&comm);
+    if (!has_argument("inter"))
+        return;
+    MPI_Group sides[2];
+    MPI_Group_incl(group, 1, (int[]){0}, &sides[0]);
+    MPI_Group_excl(group, 1, (int[]){0}, &sides[1]);
+    MUST(MPI_Intercomm_create_from_groups(sides[world_rank != 0], 0, sides[world_rank == 0], 0, tag,
+                                          MPI_INFO_NULL, MPI_ERRORS_RETURN, &comm));
+    exchange(comm, "from_groups", round);
+    MPI_Comm_free(&comm);
+    MPI_Group_free(&sides[0]);
+    MPI_Group_free(&sides[1]);
+}
+
 static void make_from_groups(void)
 {
-    int (*from_group)(MPI_Group, const char *, MPI_Info, MPI_Errhandler, MPI_Comm *) =
-        dlsym(RTLD_DEFAULT, "MPI_Comm_create_from_group");
-    if (!from_group)
-        give_up("this MPI lacks MPI_Comm_create_from_group");
     MPI_Comm_group(MPI_COMM_WORLD, &everyone);
     setenv("EARLY_ARMED", "1", 1);
-    for (int round = 0; round < number_argument(0, 100); round++) {
-        char tag[32];
-        MPI_Comm comm;
-        snprintf(tag, sizeof tag, "round %d", round);
-        MUST(from_group(everyone, tag, MPI_INFO_NULL, MPI_ERRORS_RETURN, &comm));
-        exchange(comm, "from_group", round);
-        MPI_Comm_free(&comm);
-    }
+    for (int round = 0; round < number_argument(0, 100); round++)
+        try_from_groups(everyone, round);
     MPI_Group_free(&everyone);
 }
 
+/* Each session starts and ends the whole library. */
+REPRODUCER_STARTED(from_group_in_sessions, WITHOUT_MPI)
+{
+    setenv("EARLY_ARMED", "1", 1);
+    for (int round = 0; round < 3; round++) {
+        MPI_Session session;
+        MPI_Session_init(MPI_INFO_NULL, MPI_ERRORS_ARE_FATAL, &session);
+        MPI_Group_from_session_pset(session, "mpi://WORLD", &everyone);
+        MPI_Group_rank(everyone, &world_rank);
+        try_from_groups(everyone, round);
+        MPI_Group_free(&everyone);
+        alarm(0);
+        MPI_Session_finalize(&session);
+    }
+}
+
+#else
+
+static void make_from_groups(void)
+{
+    give_up("this MPI lacks MPI_Comm_create_from_group");
+}
+
+#endif
+
+/* Here the constructor's own messages come early, and need no injector to do so.
+ *
+ * Arguments: rounds; "inter" adds MPI_Intercomm_create_from_groups. */
 REPRODUCER_STARTED(from_group_polled, WITH_THREADS)
 {
     beside_a_polling_thread(make_from_groups);

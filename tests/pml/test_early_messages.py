@@ -26,3 +26,62 @@ def test_mpi4py_pickled_alltoall():
 @pytest.mark.releases(AFFECTED)
 def test_mpi4py_pickled_alltoall_fails_on_stock():
     assert pickled_alltoall(4, fixed=False, limit=15).verdict in ("hang", "crash")
+
+
+def injected(ranks, *arguments, env=None, wrapper=(), **options):
+    job = jobs.mpirun(ranks, *wrapper, *INJECTED, install.REPRODUCE, *arguments,
+                      env={**cases.variables("ob1"), **(env or {})}, **options)
+    assert "injector:" in job.output, str(job)
+    return job
+
+
+def test_with_pml_monitoring():
+    # coll/monitoring reads uninitialised memory for an intercommunicator, so malloc gives zeros.
+    zeros = {"MALLOC_PERTURB_": "255", "GLIBC_TUNABLES": "glibc.malloc.tcache_count=0"}
+    job = injected(4, "first_messages", "intercomm", "dup",
+                   env={"OMPI_MCA_pml": "ob1,monitoring", "OMPI_MCA_pml_monitoring_enable": "1",
+                        "OMPI_MCA_pml_monitoring_enable_output": "1", "EARLY_MS": "100", **zeros})
+    assert "# POINT TO POINT" in job.output, str(job)
+    job.assert_fixed_by("early_message")
+
+
+def test_early_peers_need_no_plugin():
+    unpatched = [install.SOURCE / "tests/common/only_on.sh", "0", "OMPI_MCA_pml=^sync,ucx,cm"]
+    job = injected(2, "first_messages", "intercomm", wrapper=unpatched)
+    assert ["pml" in process.plugins for process in job.processes] == [False, True], str(job)
+    job.assert_passed()
+    assert job.count("early_message") > 0 or not install.release_in(AFFECTED), str(job)
+
+
+@pytest.mark.releases(AFFECTED)
+@pytest.mark.parametrize("constructor", ["intercomm", "dup"])
+def test_past_the_limit_the_constructor_fails(constructor):
+    job = injected(2, "first_messages", constructor,
+                   env={"OMPI_MCA_pml_sync_early_limit": "2000", "EARLY_MS": "1500"})
+    assert job.verdict == "error" and "ERROR rank 1: construct(" in job.output, str(job)
+    assert len(job.messages) == 1 and "pml_sync_early_limit is 2000" in job.messages[0], str(job)
+
+
+@pytest.mark.releases(AFFECTED)
+def test_messages_for_a_freed_communicator_are_not_kept():
+    job = jobs.reproduce(2, "abandoned_messages",
+                         env={**cases.variables("ob1"), "OMPI_MCA_pml_sync_early_limit": "2000"})
+    job.assert_fixed_by("early_message")
+    assert job.messages == []
+
+
+def in_sessions(**options):
+    return injected(2, "from_group_in_sessions", **options)
+
+
+# Stock 5.0.3 cannot start a second session after the first has ended.
+@pytest.mark.releases("5.0.7-5.0.99")
+def test_one_session_after_another():
+    in_sessions(env={"EARLY_RANK": "0", "EARLY_MS": "100"}).assert_passed()
+
+
+@pytest.mark.stock
+@pytest.mark.releases("5.0.7-5.0.99")
+def test_one_session_after_another_fails_on_stock():
+    job = in_sessions(env={"EARLY_RANK": "0", "REPRODUCE_STALL": "4"}, fixed=False, limit=15)
+    assert job.verdict in ("hang", "crash"), str(job)

@@ -1,0 +1,34 @@
+#include "common/host/pml_hints.h"
+
+#include <string.h>
+
+#if OMPI_MAJOR_VERSION >= 5
+typedef const char info_text;
+#else
+typedef char info_text;
+#endif
+
+static bool (*is_permitted)(ompi_communicator_t *);
+
+static info_text *on_change(opal_infosubscriber_t *object, info_text *key, info_text *value)
+{
+    (void)key;
+    ompi_communicator_t *comm = (ompi_communicator_t *)object;
+    bool allowed = opal_str_to_bool(value) && is_permitted(comm);
+    comm->c_assertions &= ~(uint32_t)OMPI_COMM_ASSERT_ALLOW_OVERTAKE;
+    comm->c_assertions |= allowed ? OMPI_COMM_ASSERT_ALLOW_OVERTAKE : 0;
+    return (info_text *)(allowed ? "true" : "false");
+}
+
+void hotfix_guard_overtaking(ompi_communicator_t *comm, bool (*permit)(ompi_communicator_t *))
+{
+    static char key[] = "mpi_assert_allow_overtaking", otherwise[] = "false";
+    opal_list_t *callbacks = NULL;
+    opal_hash_table_get_value_ptr(&comm->super.s_subscriber_table, key, strlen(key),
+                                  (void **)&callbacks);
+    /* Undoing the pml's callback afterwards would let another thread see the hint in between. */
+    for (opal_list_item_t *item; callbacks && (item = opal_list_remove_first(callbacks));)
+        OBJ_RELEASE(item);
+    is_permitted = permit;
+    opal_infosubscribe_subscribe(&comm->super, key, otherwise, on_change);
+}

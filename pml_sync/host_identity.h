@@ -1,0 +1,16 @@
+/* Where a peer runs. The runtime does not always know that of another job's process, and equal
+ * addresses do not prove it, so each process publishes its network stack and its host's name. */
+#ifndef PML_SYNC_HOST_IDENTITY_H
+#define PML_SYNC_HOST_IDENTITY_H
+
+#include "common/host/headers.h"
+
+void publish_host_identity(void);
+
+/* Allocated, or NULL. */
+char *host_name_of(opal_process_name_t peer);
+
+/* True if both its host's name and its network stack differ from ours. */
+bool is_known_to_be_elsewhere(opal_process_name_t peer);
+
+#endif

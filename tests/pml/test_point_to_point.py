@@ -1,0 +1,30 @@
+"""The point-to-point fixes, beyond the plain cases."""
+import pytest
+
+from support import cases, install, jobs
+
+
+def test_truncated_message_spread_over_several_links():
+    job = jobs.run([install.REPRODUCERS / "on-network", "twin", "-n", 2, install.REPRODUCE,
+                    "truncated_receive"], env=cases.variables("ob1"))
+    job.assert_fixed_by("truncated_receive")
+
+
+@pytest.mark.releases("4.1")
+def test_overtaking_hint_is_honoured_beside_a_peer_without_the_fix():
+    job = jobs.mpirun(2, install.SOURCE / "tests/common/only_on.sh", "0",
+                      "OMPI_MCA_hotfix_disable=overtaking_hint", install.REPRODUCE,
+                      "overtaking_hint", "together", env=cases.variables("ob1"))
+    job.assert_passed()
+    assert job.count("overtaking_hint") == 0, str(job)
+
+
+@pytest.mark.stock
+@pytest.mark.parametrize("ranks, reproducer", [
+    (2, "create_group_wildcard"),
+    (4, "overlapping_idup"),
+    pytest.param(2, "reconnect_on_one_port", marks=pytest.mark.releases("5.0.3,5.0.7"))])
+def test_known_defect_hangs(ranks, reproducer):
+    job = jobs.reproduce(ranks, reproducer, fixed=False,
+                         env={**cases.variables("ob1"), "REPRODUCE_STALL": "4"})
+    assert job.verdict == "hang", str(job)

@@ -2,13 +2,18 @@
 
 #include <sys/mman.h>
 
-int chosen_flavor(void)
+int next_flavor(int previous)
 {
-    if (has_argument("allocate"))
-        return MPI_WIN_FLAVOR_ALLOCATE;
-    if (has_argument("shared"))
-        return MPI_WIN_FLAVOR_SHARED;
-    return has_argument("dynamic") ? MPI_WIN_FLAVOR_DYNAMIC : MPI_WIN_FLAVOR_CREATE;
+    static const char *const names[] = {[MPI_WIN_FLAVOR_CREATE] = "create",
+                                        [MPI_WIN_FLAVOR_ALLOCATE] = "allocate",
+                                        [MPI_WIN_FLAVOR_DYNAMIC] = "dynamic",
+                                        [MPI_WIN_FLAVOR_SHARED] = "shared"};
+    for (int flavor = previous + 1; flavor < (int)(sizeof names / sizeof *names); flavor++)
+        if (has_argument(names[flavor]))
+            return flavor;
+    if (previous == 0)
+        give_up("name a flavor of window: create, allocate, dynamic or shared");
+    return 0;
 }
 
 static void make_window(struct exposed *new, MPI_Comm comm, MPI_Aint size, MPI_Info info)

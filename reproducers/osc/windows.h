@@ -16,8 +16,9 @@ struct exposed {
     MPI_Aint *start; /* by rank: the displacement of its memory. The unit is one byte. */
 };
 
-/* The flavor named among the arguments: create (the default), allocate, shared or dynamic. */
-int chosen_flavor(void);
+/* Steps through the flavors that the arguments name: create, allocate, dynamic and shared. It
+ * starts from 0 and ends with 0. */
+int next_flavor(int previous);
 
 struct exposed expose(MPI_Comm comm, int flavor, MPI_Aint size, MPI_Info info);
 void withdraw(struct exposed *exposed);

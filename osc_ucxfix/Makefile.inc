@@ -1,11 +1,53 @@
 plugin_LTLIBRARIES += mca_osc_ucxfix.la
-mca_osc_ucxfix_la_CPPFLAGS = $(PLUGIN_CPPFLAGS)
+mca_osc_ucxfix_la_CPPFLAGS = $(PLUGIN_CPPFLAGS) $(UCX_CPPFLAGS)
 mca_osc_ucxfix_la_LDFLAGS = $(PLUGIN_LDFLAGS)
-mca_osc_ucxfix_la_LIBADD = $(PLUGIN_LIBADD)
+mca_osc_ucxfix_la_LIBADD = $(PLUGIN_LIBADD) -ldl
 mca_osc_ucxfix_la_SOURCES = \
+    common/host/osc_blocks.c common/host/osc_blocks.h \
+    common/host/osc_host.c common/host/osc_host.h \
+    common/host/osc_imports.c common/host/osc_imports.h \
+    common/host/osc_ops.c common/host/osc_ops.h \
     common/host/osc_ucx_table.c common/host/osc_ucx_table.h \
+    osc_ucxfix/atomics.c \
     osc_ucxfix/attach_refcount.c \
+    osc_ucxfix/attachments.h \
+    osc_ucxfix/clock.h \
     osc_ucxfix/component.c \
+    osc_ucxfix/digest.h \
     osc_ucxfix/fixes.h \
+    osc_ucxfix/hints.c \
+    osc_ucxfix/layouts.c \
+    osc_ucxfix/mutex.h \
+    osc_ucxfix/operation.c osc_ucxfix/operation.h \
+    osc_ucxfix/own/accumulate.c \
+    osc_ucxfix/own/active.c \
+    osc_ucxfix/own/creation.c \
+    osc_ucxfix/own/directory.h \
+    osc_ucxfix/own/fabric.h \
+    osc_ucxfix/own/lookup.c \
+    osc_ucxfix/own/own.h \
+    osc_ucxfix/own/passive.c \
+    osc_ucxfix/own/peers.c \
+    osc_ucxfix/own/regions.c \
+    osc_ucxfix/own/transfer.c \
+    osc_ucxfix/parameters.h \
+    osc_ucxfix/pieces.c osc_ucxfix/pieces.h \
+    osc_ucxfix/progress.c \
+    osc_ucxfix/range_map.c osc_ucxfix/range_map.h \
+    osc_ucxfix/rdma_reach.c \
+    osc_ucxfix/rdma_regions.c \
+    osc_ucxfix/repairs.c \
+    osc_ucxfix/requests.c \
+    osc_ucxfix/retype.c osc_ucxfix/retype.h \
     osc_ucxfix/selection.c osc_ucxfix/selection.h \
+    osc_ucxfix/sizes.c \
     osc_ucxfix/window.c osc_ucxfix/window.h
+
+if HAVE_UCX
+mca_osc_ucxfix_la_SOURCES += \
+    osc_ucxfix/own/traffic.c \
+    osc_ucxfix/own/ucp_library.c osc_ucxfix/own/ucp_library.h \
+    osc_ucxfix/own/worker.c osc_ucxfix/own/worker.h
+else
+mca_osc_ucxfix_la_SOURCES += osc_ucxfix/own/no_fabric.c
+endif

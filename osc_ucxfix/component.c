@@ -1,29 +1,56 @@
 /* osc/ucxfix wins the selection, then lets the stock component that would have won make the
  * window, and replaces entries in that window's own function table. */
+#include "common/agreement.h"
 #include "common/host/components.h"
-#include "osc_ucxfix/selection.h"
+#include "common/host/osc_ops.h"
+#include "osc_ucxfix/fixes.h"
+#include "osc_ucxfix/own/fabric.h"
+#include "osc_ucxfix/parameters.h"
+
+struct parameters parameters;
 
 static int open_component(void)
 {
-    return hotfix_open(HOTFIX_OSC);
+    int status = hotfix_open(HOTFIX_OSC);
+    if (status != OMPI_SUCCESS || fabric_is_built)
+        return status;
+    hotfix_set left_out = hotfix_only(FIX_ucx_dynamic_windows) | hotfix_only(FIX_ucx_joined_jobs);
+    hotfix->switched_on &= ~left_out;
+    hotfix->on &= ~left_out;
+    hotfix_agreement_publish();
+    return OMPI_SUCCESS;
 }
 
 static int initialize(bool progress_threads, bool mpi_threads)
 {
     (void)progress_threads, (void)mpi_threads;
     selection_prepare();
+    op_prepare_disguises();
     return OMPI_SUCCESS;
 }
 
 static int finalize(void)
 {
+    fabric_shut_down();
+    progress_forget_redirection();
     return OMPI_SUCCESS;
+}
+
+static void register_number(const char *name, unsigned *storage, unsigned value, const char *help)
+{
+    *storage = value;
+    mca_base_component_var_register(&mca_osc_ucxfix_component.osc_version, name, help,
+                                    MCA_BASE_VAR_TYPE_UNSIGNED_INT, NULL, 0, 0, OPAL_INFO_LVL_3,
+                                    MCA_BASE_VAR_SCOPE_ALL_EQ, storage);
 }
 
 static int register_component(void)
 {
     mca_base_framework_t *framework = &ompi_osc_base_framework;
     hotfix_register(&mca_osc_ucxfix_component.osc_version);
+    register_number("rdma_table_wait", &parameters.table_wait, 300,
+                    "Milliseconds for which an access that osc/rdma finds outside attached memory "
+                    "is tried again, in case the target was changing its table of regions");
     /* Named by the user, ucxfix means osc/ucx with the fixes. */
     if (hotfix_includes(framework, "ucxfix") && !hotfix_includes(framework, "ucx"))
         hotfix_include_stock(framework, "ucx");

@@ -1,9 +1,43 @@
-/* Each of these replaces the entries of a stock window's table that its fixes need. */
+/* The shims on a stock window. */
 #ifndef OSC_UCXFIX_FIXES_H
 #define OSC_UCXFIX_FIXES_H
 
-#include "osc_ucxfix/window.h"
+#include "osc_ucxfix/operation.h"
+#include "osc_ucxfix/selection.h"
 
+/* Before stock makes the window. */
+void prepare_hints(struct window *window, struct creation *new);
+void prepare_rdma_regions(struct window *window);
+
+/* Afterwards: each replaces the entries of the window's table that its fixes need. */
 void mend_attach_refcount(struct window *window, ompi_osc_base_module_t *table);
+void mend_rdma_regions(struct window *window, ompi_osc_base_module_t *table);
+void mend_hints(struct window *window);
+void mend_operations(struct window *window, ompi_osc_base_module_t *table);
+void mend_progress(struct window *window, ompi_osc_base_module_t *table,
+                   const ompi_osc_base_component_t *component);
+
+void progress_forget_redirection(void);
+
+/* An operation passes through these in order. Each repairs it if need be, and calls the next. */
+typedef int repair(struct window *window, const struct operation *operation);
+repair repair_sizes, repair_layouts, repair_atomics, repair_hinted, repair_reach, repair_requests;
+
+/* For one of the pieces that an operation was cut into. If the whole has a request, the piece is
+ * locally complete on return. */
+int pass_piece(struct window *window, struct operation piece, repair *next);
+
+/* For a request-based operation: passes it on without the request, and completes it by a flush. */
+int pass_and_flush(struct window *window, struct operation operation, repair *next);
+
+static inline bool fetches(const struct operation *operation)
+{
+    return operation->kind != PUT && operation->kind != ACCUMULATE;
+}
+
+static inline bool is_transfer(const struct operation *operation)
+{
+    return operation->kind == PUT || operation->kind == GET;
+}
 
 #endif

@@ -1,7 +1,9 @@
 #include "osc_ucxfix/selection.h"
 
 #include "common/host/components.h"
+#include "common/host/osc_host.h"
 #include "osc_ucxfix/fixes.h"
+#include "osc_ucxfix/own/own.h"
 
 #include <limits.h>
 #include <string.h>
@@ -76,7 +78,7 @@ static enum stock_component identify(const ompi_osc_base_component_t *component)
     return STOCK_OTHER;
 }
 
-static int free_stock_window(ompi_win_t *win)
+int selection_free(ompi_win_t *win)
 {
     struct window *window = window_of(win);
     int status = window->stock.osc_free(win);
@@ -85,24 +87,78 @@ static int free_stock_window(ompi_win_t *win)
     return status;
 }
 
-static int make_stock_window(struct window *window, struct choice choice,
+/* osc/ucx of 5.0 files its endpoints under the peers' ranks in MPI_COMM_WORLD. In the Sessions
+ * model every process then claims rank 0, and all traffic goes to one of them. */
+static int call_stock_select(const struct window *window, struct choice choice,
                              const struct creation *new)
 {
-    if (!choice.worker)
-        return OMPI_ERR_NOT_SUPPORTED;
+    bool lent = window->component == STOCK_UCX && window_has(window, FIX_ucx_sessions) &&
+                host_lend_world_rank();
     delegating = true;
     int status = (choice.monitor ? choice.monitor : choice.worker)
                      ->osc_select(new->win, new->base, new->size, new->unit, new->comm, new->info,
                                   new->flavor, new->model);
     delegating = false;
+    if (lent) {
+        hotfix_count(FIX_ucx_sessions);
+        host_take_back_world_rank();
+    }
+    return status;
+}
+
+static int make_stock_window(struct window *window, struct choice choice, struct creation new)
+{
+    if (!choice.worker)
+        return OMPI_ERR_NOT_SUPPORTED;
+    PMPI_Comm_rank(new.comm, &window->rank);
+    window->unit = new.unit;
+    window->on_one_node = !host_spans_nodes(new.comm);
+    prepare_hints(window, &new);
+    prepare_rdma_regions(window);
+    int status = call_stock_select(window, choice, &new);
     if (status != OMPI_SUCCESS)
         return status;
 
-    ompi_osc_base_module_t *table = new->win->w_osc_module;
+    ompi_osc_base_module_t *table = new.win->w_osc_module;
     window->stock = *table;
-    table->osc_free = free_stock_window;
+    table->osc_free = selection_free;
     mend_attach_refcount(window, table);
+    mend_rdma_regions(window, table);
+    mend_hints(window);
+    mend_operations(window, table);
+    mend_progress(window, table, choice.worker);
     return OMPI_SUCCESS;
+}
+
+/* The fix that calls for a window of our own, or HOTFIX_COUNT. All ranks find the same. */
+static enum hotfix_id reason_for_own(const struct window *window, struct choice choice,
+                                     const struct creation *new)
+{
+    int ranks;
+    PMPI_Comm_size(new->comm, &ranks);
+    if (new->flavor == MPI_WIN_FLAVOR_SHARED)
+        return HOTFIX_COUNT;
+    if (!choice.worker && ranks == 1 && window_has(window, FIX_rma_single_process))
+        return FIX_rma_single_process;
+    if (window->component != STOCK_UCX)
+        return HOTFIX_COUNT;
+    if (window_has(window, FIX_ucx_joined_jobs) && host_spans_jobs(new->comm))
+        return FIX_ucx_joined_jobs;
+    if (window_has(window, FIX_ucx_dynamic_windows) && new->flavor == MPI_WIN_FLAVOR_DYNAMIC)
+        return FIX_ucx_dynamic_windows;
+    return HOTFIX_COUNT;
+}
+
+static bool make_own_window(struct window *window, enum hotfix_id fix, const struct creation *new)
+{
+    if (own_create(window, new) == MPI_SUCCESS) {
+        hotfix_count(fix);
+        return true;
+    }
+    if (new->win->w_group->grp_my_rank == 0)
+        hotfix_say("%s: a rank could not start UCP or get memory, so a window is left to stock",
+                   hotfix_catalogue[fix].id);
+    return false;
 }
 
 int selection_query(ompi_win_t *win, void **base, size_t size, int unit, ompi_communicator_t *comm,
@@ -122,7 +178,10 @@ int selection_select(ompi_win_t *win, void **base, size_t size, int unit, ompi_c
     struct choice choice = stock_choice(&new);
     window->component = identify(choice.worker);
     window->fixes = hotfix_fixes_for(comm);
-    int status = make_stock_window(window, choice, &new);
+    enum hotfix_id fix = reason_for_own(window, choice, &new);
+    if (fix != HOTFIX_COUNT && make_own_window(window, fix, &new))
+        return OMPI_SUCCESS;
+    int status = make_stock_window(window, choice, new);
     if (status != OMPI_SUCCESS)
         window_remove(window);
     return status;

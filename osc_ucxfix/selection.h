@@ -28,4 +28,7 @@ int selection_query(ompi_win_t *win, void **base, size_t size, int unit, ompi_co
 int selection_select(ompi_win_t *win, void **base, size_t size, int unit, ompi_communicator_t *comm,
                      opal_info_t *info, int flavor, int *model);
 
+/* The osc_free of a stock window. */
+int selection_free(ompi_win_t *win);
+
 #endif

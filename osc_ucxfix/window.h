@@ -13,6 +13,8 @@ enum stock_component {
     STOCK_OTHER
 };
 
+struct operation;
+
 struct window {
     ompi_win_t *win; /* NULL while the record is spare */
     struct window *next;
@@ -20,7 +22,14 @@ struct window {
     hotfix_set fixes;
     enum stock_component component;
     ompi_osc_base_module_t stock; /* the table as it was before we replaced entries */
-    void *attachments;            /* of whichever fix handles attach and detach */
+    int (*perform)(struct window *window, const struct operation *operation);
+    int rank, unit;
+    bool on_one_node;
+    bool single_intrinsic; /* osc/ucx has the hint acc_single_intrinsic */
+    bool by_region;        /* osc/rdma looks a region up for each operation, and we help it */
+    unsigned polls;
+    unsigned attach_limit; /* osc/rdma's, for this window */
+    void *attachments;     /* of whichever fix handles attach and detach */
     void (*release_attachments)(void *attachments);
 };
 

@@ -1,0 +1,101 @@
+/* Stock gives the network's integer atomics what they cannot do:
+ * - osc/ucx adds floating-point numbers as integers, and on 4.1 ignores UCX's refusal of a size or
+ *   an alignment;
+ * - osc/rdma asks for logical operations that the transport lacks, compares unsigned numbers as
+ *   signed, loses 64-bit bitwise operations on 5.0, and on 4.1 takes complex numbers for integers;
+ * - the host's own minimum and maximum get the sign of MPI_OFFSET or MPI_UNSIGNED_LONG wrong;
+ * - osc/rdma of 4.1.1 to 4.1.4 sends a compare-and-swap on shared memory to the network.
+ *
+ * These take stock's other path, under the accumulate lock that its network atomics hold too. */
+#include "common/host/osc_host.h"
+#include "common/host/osc_ops.h"
+#include "osc_ucxfix/fixes.h"
+
+/* We know only our own displacement unit, which is nearly always the target's too. */
+static bool fits_network(const struct window *window, const struct buffer *target)
+{
+    size_t size = target->type->super.size;
+    return (size == 4 || size == 8) && ((size_t)(target->address * window->unit) & (size - 1)) == 0;
+}
+
+static int pass_as_accumulate(struct window *window, struct operation swap)
+{
+    const struct element_step step = {.element = swap.target.type,
+                                      .compare = swap.compare,
+                                      .result = (void *)swap.result.address};
+    swap.kind = ACCUMULATE;
+    swap.op = op_for_step(&step);
+    swap.result.count = 0;
+    return repair_hinted(window, &swap);
+}
+
+static int repair_swap(struct window *window, const struct operation *swap)
+{
+    if (window->win->w_acc_ops > OMPI_WIN_ACCUMULATE_OPS_SAME_OP &&
+        window_has(window, FIX_rdma_swap_lock))
+        hotfix_count(FIX_rdma_swap_lock);
+    if (HOST_IS_4_1 && window->component == STOCK_UCX && !fits_network(window, &swap->target) &&
+        window_has(window, FIX_rma_atomic_types)) {
+        hotfix_count(FIX_rma_atomic_types);
+        return pass_as_accumulate(window, *swap);
+    }
+    if (window->component == STOCK_RDMA && window_has(window, FIX_rdma_swap_local) &&
+        (window->win->w_flavor == MPI_WIN_FLAVOR_ALLOCATE || swap->rank == window->rank)) {
+        hotfix_count(FIX_rdma_swap_local);
+        return pass_as_accumulate(window, *swap);
+    }
+    return repair_hinted(window, swap);
+}
+
+static bool ucx_adds_wrongly(const struct window *window, const struct operation *operation)
+{
+    const ompi_datatype_t *type = operation->target.type;
+    if (operation->op != MPI_SUM || (operation->kind != FETCH_AND_OP && !window->single_intrinsic))
+        return false;
+    return ompi_datatype_is_predefined(type) && type_is_real_or_complex(type) &&
+           (HOST_IS_4_1 || (type != MPI_FLOAT && type != MPI_DOUBLE));
+}
+
+static bool is_wide_unsigned(const ompi_datatype_t *type)
+{
+    return type == MPI_UNSIGNED || type == MPI_UNSIGNED_LONG || type == MPI_UNSIGNED_LONG_LONG ||
+           type == MPI_UINT32_T || type == MPI_UINT64_T;
+}
+
+static bool rdma_computes_wrongly(const struct operation *operation)
+{
+    const ompi_op_t *op = operation->op;
+    if (op == MPI_LAND || op == MPI_LOR || op == MPI_LXOR)
+        return true;
+    if (op == MPI_BAND || op == MPI_BOR || op == MPI_BXOR)
+        return !HOST_IS_4_1 && type_element(operation->target.type)->super.size == 8;
+    if (op == MPI_MIN || op == MPI_MAX)
+        return is_wide_unsigned(type_element(operation->target.type));
+    return HOST_IS_4_1 && op == MPI_SUM && type_is_complex(type_element(operation->target.type));
+}
+
+int repair_atomics(struct window *window, const struct operation *operation)
+{
+    if (operation->kind == COMPARE_AND_SWAP)
+        return repair_swap(window, operation);
+    if (!operation->op || !window_has(window, FIX_rma_atomic_types))
+        return repair_hinted(window, operation);
+
+    bool is_ucx = window->component == STOCK_UCX;
+    bool refused = HOST_IS_4_1 && is_ucx && operation->kind == FETCH_AND_OP &&
+                   !fits_network(window, &operation->target);
+    bool wrong = is_ucx ? ucx_adds_wrongly(window, operation)
+                        : window->component == STOCK_RDMA && rdma_computes_wrongly(operation);
+    if ((operation->op == MPI_MIN || operation->op == MPI_MAX) && window->component != STOCK_PT2PT)
+        wrong |= type_is_miscompared(type_element(operation->target.type));
+    if (!refused && !wrong)
+        return repair_hinted(window, operation);
+
+    hotfix_count(FIX_rma_atomic_types);
+    struct operation locked = *operation;
+    if (refused)
+        locked.kind = GET_ACCUMULATE;
+    if (wrong)
+        locked.op = op_disguised(locked.op);
+    return repair_hinted(window, &locked);
+}

@@ -1,0 +1,90 @@
+/* On a dynamic window osc/rdma wants one region to hold everything from the displacement to the end
+ * of the data. So it refuses a target type with absolute addresses, or one that reaches into
+ * several regions. It also reads the target's table while an attach or a detach is changing it.
+ *
+ * A refusal has no effect, so we try again: from the lowest byte, then piece by piece, and a piece
+ * for as long as the table might be in flux. */
+#include "osc_ucxfix/clock.h"
+#include "osc_ucxfix/fixes.h"
+#include "osc_ucxfix/parameters.h"
+#include "osc_ucxfix/pieces.h"
+#include "osc_ucxfix/retype.h"
+
+#include <sys/param.h>
+#include <unistd.h>
+
+static ptrdiff_t lowest_offset(const struct buffer *buffer)
+{
+    return buffer->type->super.true_lb + MIN((buffer->count - 1) * type_extent(buffer->type), 0);
+}
+
+static int pass_patiently(struct window *window, const struct operation *piece)
+{
+    bool can_change = piece->rank != window->rank || opal_using_threads();
+    uint64_t deadline = nanoseconds_now() + (can_change ? parameters.table_wait : 0) * MILLISECOND;
+    for (bool last = false; !last; opal_progress()) {
+        /* The clock is read first, so that being descheduled does not use up the last try. */
+        last = nanoseconds_now() >= deadline;
+        int status = repair_requests(window, piece);
+        if (status != OMPI_ERR_RMA_RANGE)
+            return status;
+    }
+    return OMPI_ERR_RMA_RANGE;
+}
+
+static int pass_from_lowest(struct window *window, struct operation operation, ptrdiff_t lowest)
+{
+    struct retyping retyping = {0};
+    operation.target = retype_shifted(&retyping, &operation.target, -lowest);
+    operation.target.address += lowest;
+    int status =
+        retyping.status == MPI_SUCCESS ? repair_requests(window, &operation) : retyping.status;
+    retype_release(&retyping);
+    return status;
+}
+
+static int pass_next_piece(struct window *window, struct pieces *pieces)
+{
+    struct operation piece = pieces_front(pieces, SIZE_MAX);
+    intptr_t address = piece.target.address + pieces->target.offset;
+    piece.target.address = address;
+    int status = pass_piece(window, piece, repair_requests);
+    if (status == OMPI_ERR_RMA_RANGE) {
+        /* Stock's regions are whole pages, and two may touch. */
+        size_t page = (size_t)getpagesize(), room = page - (size_t)address % page;
+        piece = pieces_front(pieces, MAX(room / pieces->element->super.size, 1));
+        piece.target.address = address;
+        status = pass_piece(window, piece, pass_patiently);
+    }
+    pieces_skip(pieces, piece.target.count);
+    return status;
+}
+
+static int pass_in_pieces(struct window *window, const struct operation *operation)
+{
+    struct pieces pieces;
+    int status = pieces_open(&pieces, operation,
+                             operation->op ? type_element(operation->target.type) : MPI_BYTE);
+    while (pieces.left > 0 && status == MPI_SUCCESS)
+        status = pass_next_piece(window, &pieces);
+    pieces_close(&pieces);
+    return operation_done(operation, status);
+}
+
+int repair_reach(struct window *window, const struct operation *operation)
+{
+    if (!window->by_region || operation->target.count == 0)
+        return repair_requests(window, operation);
+    ptrdiff_t lowest = lowest_offset(&operation->target);
+    bool descends = type_extent(operation->target.type) < 0;
+    int status = lowest < 0 || descends ? OMPI_ERR_RMA_RANGE : repair_requests(window, operation);
+    if (status != OMPI_ERR_RMA_RANGE)
+        return status;
+
+    hotfix_count(FIX_rdma_dynamic_regions);
+    if (operation->kind == COMPARE_AND_SWAP)
+        return pass_patiently(window, operation);
+    if (lowest != 0)
+        status = pass_from_lowest(window, *operation, lowest);
+    return status == OMPI_ERR_RMA_RANGE ? pass_in_pieces(window, operation) : status;
+}

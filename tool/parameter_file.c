@@ -9,6 +9,7 @@
 
 /* Records name files that hold these, so they must stay as they are. */
 #define COMMENT_MARK "#ompi-hotfix# "
+#define LAST_LINE_MARK "#ompi-hotfix-no-newline# "
 #define ADDED_COMMENT "# The next line was added by ompi-hotfix install --user."
 #define ADDED_SETTING SEARCH_PATH_PARAMETER " = SYSTEM_DEFAULT:USER_DEFAULT"
 
@@ -17,7 +18,7 @@
 static const char blanks[] = " \t\v\f\r\n";
 
 /* Gets a line with its ending, and returns what takes its place. */
-typedef const char *line_edit(const char *line);
+typedef const char *line_edit(const char *line, bool is_last);
 
 static const char *without_byte_order_mark(const char *line)
 {
@@ -26,24 +27,31 @@ static const char *without_byte_order_mark(const char *line)
 }
 
 /* Either "NAME = VALUE" or "--mca NAME VALUE". */
-static const char *comment_out(const char *line)
+static const char *comment_out(const char *line, bool is_last)
 {
     struct list words = split(without_byte_order_mark(line), " \t\v\f\r\n=");
     bool is_option = words.count > 1 &&
                      (same_text(words.items[0], "--mca") || same_text(words.items[0], "-mca"));
-    if (words.count && same_text(words.items[is_option], "mca_base_component_path"))
-        return text_of(COMMENT_MARK "%s", line);
-    return line;
+    if (!words.count || !same_text(words.items[is_option], "mca_base_component_path"))
+        return line;
+    /* To Open MPI and PMIx, a comment without a newline is a syntax error. */
+    if (is_last && !strchr(line, '\n'))
+        return text_of(LAST_LINE_MARK "%s\n", line);
+    return text_of(COMMENT_MARK "%s", line);
 }
 
-static const char *uncomment(const char *line)
+static const char *uncomment(const char *line, bool is_last)
 {
     const char *start = without_byte_order_mark(line), *rest = after_prefix(start, COMMENT_MARK);
+    const char *unended = after_prefix(start, LAST_LINE_MARK);
+    if (unended)
+        rest = is_last ? text_of("%.*s", (int)strcspn(unended, "\n"), unended) : unended;
     return rest ? text_of("%.*s%s", (int)(start - line), line, rest) : line;
 }
 
-static const char *drop_added(const char *line)
+static const char *drop_added(const char *line, bool is_last)
 {
+    (void)is_last;
     const char *words = joined(split(without_byte_order_mark(line), blanks), " ");
     return same_text(words, ADDED_COMMENT) || same_text(words, ADDED_SETTING) ? "" : line;
 }
@@ -54,7 +62,7 @@ static char *edited(const char *text, line_edit *edit)
     while (*text) {
         size_t length = strcspn(text, "\n");
         length += text[length] == '\n';
-        append(&lines, edit(text_of("%.*s", (int)length, text)));
+        append(&lines, edit(text_of("%.*s", (int)length, text), !text[length]));
         text += length;
     }
     return joined(lines, "");

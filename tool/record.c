@@ -117,8 +117,8 @@ const char *read_record(const char *path, struct record *record)
         return errno == ENOENT ? NULL : text_of("cannot read %s: %s", path, strerror(errno));
     struct list lines = split(content.bytes, "\r\n");
     const char *format = lines.count ? after_prefix(lines.items[0], heading) : NULL;
-    if (!format)
-        return text_of("%s is damaged: it does not start with \"%sN\"", path, heading);
+    if (!format || !format[0] || format[strspn(format, "0123456789")])
+        return text_of("%s is damaged: its first line is not \"%sN\"", path, heading);
     if (!same_text(format, text_of("%d", FORMAT)))
         return text_of("%s has format %s, and this ompi-hotfix reads format %d. Use the release "
                        "that wrote it, or a later one.",

@@ -205,7 +205,8 @@ def test_reads_a_record_of_format_1(format_1, home, upgrade):
 @pytest.mark.once
 @pytest.mark.parametrize("old, new, complaint", [
     ("record 1", "record 2", "has format 2"), ("ompi-hotfix-record", "", "is damaged"),
-    ("end\n", "", "is damaged"), (" mca_pml_sync", " ../mca_pml_sync", "cannot understand"),
+    ("record 1", "record 1 ", "its first line"), ("end\n", "", "is damaged"),
+    (" mca_pml_sync", " ../mca_pml_sync", "cannot understand"),
     ("version", "colour", 'cannot understand "colour')])
 def test_leaves_a_record_that_it_cannot_read(format_1, home, old, new, complaint):
     record = format_1 / "record"
@@ -232,10 +233,22 @@ def test_edits_of_parameter_files_are_exactly_undone(tmp_path, text):
             subprocess.run([install.BUILD / "job-edit-parameters", verb, path], check=True)
         return path.read_bytes()
 
-    assert [line.startswith(b"#ompi-hotfix# ") for line in edit("comment", "comment").split(b"\n")
-            ] == [b"/x" in line or b"/z" in line for line in text.split(b"\n")]
+    commented = edit("comment", "comment")
+    assert [line.startswith(b"#ompi-hotfix") for line in commented.splitlines()
+            ] == [b"/x" in line or b"/z" in line for line in text.splitlines()]
+    assert commented.endswith(b"\n")
     assert (tmp_path / "package cache").read_bytes() == text
     assert edit("uncomment") == text
     assert edit("prepend", "prepend").count(b"USER_DEFAULT") == 1
     assert edit("unprepend") == text
     assert path.stat().st_mode & 0o777 == 0o640
+
+
+@pytest.mark.once
+def test_a_line_added_after_an_unended_one_stays_a_line(tmp_path):
+    path = tmp_path / "file.conf"
+    path.write_text("mca_base_component_path = /x")
+    subprocess.run([install.BUILD / "job-edit-parameters", "comment", path], check=True)
+    path.write_text(path.read_text() + "later = 1\n")
+    subprocess.run([install.BUILD / "job-edit-parameters", "uncomment", path], check=True)
+    assert path.read_text() == "mca_base_component_path = /x\nlater = 1\n"

@@ -55,3 +55,5 @@ EXTRA_DIST += tool/completion.bash
 CLEANFILES += $(nodist_completion_DATA)
 completions/ompi-hotfix: tool/completion.bash
 	$(AM_V_GEN)$(MKDIR_P) completions && cat $(srcdir)/tool/completion.bash >$@
+
+include packaging/Makefile.inc

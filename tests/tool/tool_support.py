@@ -74,7 +74,7 @@ class Copy:
 
     def __init__(self, place):
         top = os.path.commonpath([install.TOOL, install.PLUGINS, install.REPRODUCERS])
-        shutil.copytree(top, place)
+        self.top = shutil.copytree(top, place)
         self.tool, self.plugins, self.reproducers = (
             place / path.relative_to(top)
             for path in (install.TOOL, install.PLUGINS, install.REPRODUCERS))

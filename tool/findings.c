@@ -120,6 +120,8 @@ void print_findings(const struct findings *findings)
            count_failures(findings));
     if (findings->left_for_all)
         printf("With --all, %zu more would run.\n", findings->left_for_all);
+    if (fixed + off + not_fixed)
+        puts("\"ompi-hotfix list\" describes each defect.");
 }
 
 static void write_trial(const struct trial *trial)

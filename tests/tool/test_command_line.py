@@ -78,3 +78,8 @@ def test_the_man_page_has_every_verb_and_option():
     for verb in VERBS:
         assert f"\n.SS {verb}\n" in page
         assert all(option in page for option in options_of(verb))
+
+
+def test_the_table_of_fixes_is_current():
+    assert (install.SOURCE / "docs/fixes.md").read_text() == tool("list", "--markdown").stdout, (
+        f"run: {install.TOOL} list --markdown >docs/fixes.md")

@@ -88,6 +88,13 @@ real_world_packages=(hpcc netpipe-openmpi libcoarrays-openmpi-dev libcaf-openmpi
     scalapack-mpi-test libhdf5-openmpi-dev libhdf5-doc hdf5-tools gfortran
     slurmctld slurmd slurm-client slurm-wlm-basic-plugins munge)
 
+# Any Open MPI on PATH will do, but Debian's comes in several packages.
+need_open_mpi() {
+    local info
+    info=$(command -v ompi_info || echo /usr/bin/ompi_info)
+    [ "$(realpath -m "$info")" != /usr/bin/ompi_info ] || need_packages "${debian_mpi_packages[@]}"
+}
+
 matrix=(debian-12 debian-13 conda-4.1.6 conda-5.0.3 conda-5.0.11)
 
 # Makes "N passed, N failed, N skipped" the script's last line, whatever happens. Each run of

@@ -2,7 +2,7 @@
 import os
 import sys
 from dataclasses import dataclass, field
-from typing import Callable, Optional
+from typing import Callable, Optional, Sequence
 
 from support import install, jobs
 
@@ -32,11 +32,12 @@ class Comparison:
     limit: int = 600
     slow: bool = False  # runs only when asked for by name
 
-    def run(self, side: Side, measures: list[str]) -> str:
+    def run(self, side: Side, measures: list[str], wrapper: Sequence[str] = ()) -> str:
         crowded = self.nodes or self.ranks > len(os.sched_getaffinity(0))
         launcher = jobs.launcher(self.nodes) if crowded else ["mpirun", "--bind-to", "hwthread"]
         command = (side.command(self.ranks) if side.command
-                   else [*launcher, "-n", str(self.ranks), str(install.BUILD / self.program)])
+                   else [*launcher, "-n", str(self.ranks), *wrapper,
+                         str(install.BUILD / self.program)])
         env = {"OMPI_MCA_mpi_yield_when_idle": str(int(bool(crowded))), **self.env, **side.env}
         job = jobs.run([*command, *(measures or self.measures)], env, side.fixed, self.limit)
         if job.status != 0 or (side.fixed and not job.processes):

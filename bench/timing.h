@@ -5,6 +5,7 @@
 
 #include <mpi.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 /* With arguments, a program measures only the names that contain one of them. */
@@ -24,11 +25,32 @@ static inline void report(const char *name, double value, const char *unit)
         printf("RESULT %s %.6g %s\n", name, value, unit);
 }
 
+/* bench/instructions.py has callgrind write its counts at each call of this. */
+static __attribute__((noinline, unused)) void callgrind_mark(void)
+{
+    __asm__ volatile("");
+}
+
+static inline void count_instructions(const char *name, int steps, void (*step)(void *),
+                                      void *context)
+{
+    step(context);
+    callgrind_mark();
+    for (int i = 0; i < steps; i++)
+        step(context);
+    callgrind_mark();
+    report(name, steps, "steps");
+}
+
 /* Every rank calls this. Reports the time of one step in the fastest of `batches`, since noise
  * only ever adds. The first batch warms up. */
 static inline void measure(const char *name, int batches, int steps, void (*step)(void *),
                            void *context)
 {
+    if (getenv("BENCH_INSTRUCTIONS")) {
+        count_instructions(name, steps < 64 ? steps : 64, step, context);
+        return;
+    }
     double best = 0;
     for (int batch = 0; batch <= batches; batch++) {
         MPI_Barrier(MPI_COMM_WORLD);

@@ -136,10 +136,10 @@ char *draft_of(const char *path)
     return text_of("%s.ompi-hotfix-draft", path);
 }
 
-bool replace_file(const char *path, struct content content)
+bool replace_file(const char *path, struct content content, const char *model)
 {
     char *draft = draft_of(path);
-    if (!write_file(draft, content, exists(path) ? path : NULL))
+    if (!write_file(draft, content, model))
         return false;
     if (move_file(draft, path))
         return true;

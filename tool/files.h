@@ -30,7 +30,7 @@ char *parent_of(const char *path);
 bool write_file(const char *path, struct content content, const char *model);
 
 /* Swaps in new content in one step, by way of the file that draft_of names. */
-bool replace_file(const char *path, struct content content);
+bool replace_file(const char *path, struct content content, const char *model);
 char *draft_of(const char *path);
 
 bool move_file(const char *from, const char *to);

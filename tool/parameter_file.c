@@ -90,7 +90,7 @@ static bool save(const char *path, const char *before, char *after)
     file = file ? file : path;
     if (same_text(before, after))
         return remove_file(draft_of(file));
-    return replace_file(file, (struct content){after, strlen(after)});
+    return replace_file(file, (struct content){after, strlen(after)}, exists(file) ? file : NULL);
 }
 
 static bool edit_file(const char *path, line_edit *edit)

@@ -140,5 +140,5 @@ bool write_record(const char *path, const struct record *record)
             text =
                 text_of("%s%s %s\n", text, key_names[key], escaped(record->values[key].items[i]));
     text = text_of("%send\n", text);
-    return replace_file(path, (struct content){text, strlen(text)});
+    return replace_file(path, (struct content){text, strlen(text)}, NULL);
 }

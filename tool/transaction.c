@@ -16,10 +16,14 @@ static char *source_of(const char *name)
     return text_of("%s/%s", plugin_directory(), name);
 }
 
-/* Jobs of every user must be able to read it, whatever the admin's umask. */
+/* Whatever the admin's umask, jobs of every user must be able to read it, and a group of admins
+ * that shares the parent shares this too. */
 static bool make_directory(const char *path)
 {
-    mode_t mask = umask(022);
+    struct stat parent;
+    bool is_shared = stat(parent_of(path), &parent) == 0 && (parent.st_mode & S_IWGRP) &&
+                     (parent.st_mode & S_ISGID);
+    mode_t mask = umask(is_shared ? 002 : 022);
     bool made = mkdir(path, 0777) == 0 || errno == EEXIST;
     umask(mask);
     return made || complain("cannot create %s: %s", path, strerror(errno));
@@ -49,7 +53,12 @@ static bool keep_as(const char *file, const char *name)
 {
     if (!remove_file(name))
         return false;
-    return !exists(file) || link(file, name) == 0 || copy_file(file, name, file);
+    if (!exists(file) || link(file, name) == 0)
+        return true;
+    /* Only root can give the copy to another admin. */
+    struct stat status;
+    bool keeps_owner = geteuid() == 0 || (stat(file, &status) == 0 && status.st_uid == geteuid());
+    return copy_file(file, name, keeps_owner ? file : NULL);
 }
 
 static void record_plan(struct record *record, const struct plan *plan)

@@ -2,12 +2,13 @@
 import os
 import shutil
 import subprocess
+import tempfile
 from pathlib import Path
 
 import pytest
 
 from support import install, jobs
-from tool_support import (OLDER_VERSION, PLUGIN_FILES, PROBE, REPORT, VERSION, fails_with,
+from tool_support import (OLDER_VERSION, PLUGIN_FILES, PROBE, REPORT, VERSION, Copy, fails_with,
                           leaking_pmix_file, ompi_path, plain_job, plugin_directories, script,
                           status, succeeds, tool)
 
@@ -167,6 +168,28 @@ def test_two_installs_at_once(sandbox, older, tmp_path):
     assert "waiting for another" in succeeds(jobs.run([both], fixed=False)).stderr
     succeeds(tool("uninstall"))
     sandbox.assert_untouched()
+
+
+@pytest.mark.once
+def test_admins_who_share_an_install_through_a_group(sandbox):
+    group = 64000
+    with tempfile.TemporaryDirectory() as name:
+        place = Path(name)
+        place.chmod(0o777)
+        older, newer = Copy(place / "older").make_older(), Copy(place / "newer")
+
+        def as_user(user, *command):
+            return jobs.run(["setpriv", f"--reuid={user}", "--regid=65534", f"--groups={group}",
+                             *command], env={"HOME": place, "TMPDIR": place}, fixed=False)
+
+        assert "--user" in fails_with("Permission denied", as_user(1, older.tool, "install")).stderr
+        os.chown(sandbox.components, -1, group)
+        sandbox.components.chmod(0o2775)
+        before = sandbox.changes()
+        succeeds(as_user(1, older.tool, "install"))
+        assert "upgrade" in succeeds(as_user(2, newer.tool, "install")).stdout
+        succeeds(as_user(1, older.tool, "uninstall"))
+        assert sandbox.changes() == before
 
 
 @pytest.fixture

@@ -97,7 +97,8 @@ static struct test_case case_in(const struct row *row, struct rows rows)
         fail(EXIT_FAILURE, "%s: there is no fix \"%s\"", row->place, test_case.fix);
 
     struct list names = split(columns[COLUMN_SETTINGS], ","), shown = {0};
-    append(&shown, text_of("%s rank%s", test_case.ranks, same_text(test_case.ranks, "1") ? "" : "s"));
+    append(&shown,
+           text_of("%s rank%s", test_case.ranks, same_text(test_case.ranks, "1") ? "" : "s"));
     append_all(&test_case.settings, setting_named(rows, "always", row->place));
     for (size_t i = 0; i < names.count; i++) {
         if (same_text(names.items[i], "-"))
@@ -128,4 +129,13 @@ const char *directive(const struct test_case *test_case, const char *key)
             return rest + 1;
     }
     return NULL;
+}
+
+double time_limit(const struct test_case *test_case)
+{
+    enum {
+        DEFAULT_LIMIT = 90
+    };
+    const char *limit = directive(test_case, "@limit");
+    return limit ? strtod(limit, NULL) : DEFAULT_LIMIT;
 }

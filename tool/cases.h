@@ -23,4 +23,7 @@ struct cases read_cases(const char *directory);
 /* The value of a key such as "@limit", or NULL. */
 const char *directive(const struct test_case *test_case, const char *key);
 
+/* The seconds that its job may take. */
+double time_limit(const struct test_case *test_case);
+
 #endif

@@ -47,9 +47,12 @@ static struct cases cases_for_release(const char *directory, const char *version
     return kept;
 }
 
-/* A fix that the user names gets its first case if it has no quick one. */
-static bool stands_in_for_quick(struct cases all, size_t index)
+/* A fix with no quick case gets its first one. If that is a slow one, the user must name the fix.
+ */
+static bool stands_in_for_quick(struct cases all, size_t index, bool is_named)
 {
+    if (!all.items[index].fix || (!is_named && time_limit(&all.items[index]) > QUICK_SECONDS))
+        return false;
     for (size_t i = 0; i < all.count; i++)
         if (same_text(all.items[i].fix, all.items[index].fix) &&
             (i < index || directive(&all.items[i], "@quick")))
@@ -61,17 +64,22 @@ static void choose_cases(struct findings *findings, const struct options *option
                          const char *directory)
 {
     struct cases all = cases_for_release(directory, findings->version);
+    struct cases later = {resized(NULL, all.count, sizeof *all.items), 0};
     struct list named = options->operands;
     findings->cases.items = resized(NULL, all.count, sizeof *all.items);
     for (size_t i = 0; i < all.count; i++) {
         if (named.count && !contains(named, all.items[i].fix))
             continue;
-        if (has_option(options, OPTION_ALL) || directive(&all.items[i], "@quick") ||
-            (named.count && stands_in_for_quick(all, i)))
+        if (has_option(options, OPTION_ALL) || directive(&all.items[i], "@quick"))
             findings->cases.items[findings->cases.count++] = all.items[i];
+        else if (stands_in_for_quick(all, i, named.count > 0))
+            later.items[later.count++] = all.items[i];
         else
             findings->left_for_all++;
     }
+    /* These come last, so that they are the ones to miss the deadline. */
+    for (size_t i = 0; i < later.count; i++)
+        findings->cases.items[findings->cases.count++] = later.items[i];
     findings->trials = mmap(NULL, (findings->cases.count + 1) * sizeof *findings->trials,
                             PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
     if (findings->trials == MAP_FAILED)

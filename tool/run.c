@@ -122,7 +122,7 @@ static char **activate(const struct options *options, const struct ompi *ompi)
 int command_run(const struct options *options)
 {
     char **command = options->operands.items;
-    if (!command)
+    if (!command || !command[0])
         fail(EXIT_USAGE, "run needs a command: ompi-hotfix run -- COMMAND...");
 
     struct ompi ompi = ompi_of_command(options);

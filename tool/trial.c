@@ -10,8 +10,7 @@
 /* How long a step may take before it counts as a hang, in seconds. */
 enum {
     SHORT_STALL = 2,
-    LONG_STALL = 20,
-    DEFAULT_LIMIT = 90
+    LONG_STALL = 20
 };
 
 struct run {
@@ -67,7 +66,7 @@ static struct run judge(const struct test_case *test_case, struct job_result res
 
 static struct job job_of(const struct test_case *test_case, struct launch launch)
 {
-    const char *script = directive(test_case, "@launcher"), *limit = directive(test_case, "@limit");
+    const char *script = directive(test_case, "@launcher");
     if (script) {
         launch.launcher = split(script, ":");
         launch.launcher.items[0] = text_of("%s/%s", launch.programs, launch.launcher.items[0]);
@@ -79,7 +78,7 @@ static struct job job_of(const struct test_case *test_case, struct launch launch
     for (size_t i = 0; i < test_case->settings.count; i++)
         if (test_case->settings.items[i][0] != '@')
             append(&job.environment, test_case->settings.items[i]);
-    job.limit = limit ? strtod(limit, NULL) : DEFAULT_LIMIT;
+    job.limit = time_limit(test_case);
     return job;
 }
 

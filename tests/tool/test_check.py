@@ -102,11 +102,25 @@ def test_judges_each_outcome(copy):
 
 
 @pytest.mark.once
-def test_a_named_fix_gets_its_first_case_if_none_is_quick(copy):
+def test_a_fix_gets_its_first_case_if_none_is_quick(copy):
     set_table(copy, *(scripted(copy, name, "echo PASS", FIX).replace("quick,", "")
                       for name in ("first", "second")), scripted(copy, "guard", "echo PASS"))
-    assert list(results(copy("check", "--json", FIX))) == ["first"]
+    assert list(results(copy("check", "--json"))) == ["guard", "first"]
     assert list(results(copy("check", "--json", "--all", FIX))) == ["first", "second"]
+
+
+@pytest.mark.once
+def test_a_slow_case_runs_only_if_its_fix_is_named(copy):
+    set_table(copy, scripted(copy, "long", "echo PASS", FIX, "@limit=240").replace("quick,", ""),
+              scripted(copy, "guard", "echo PASS"))
+    assert list(results(copy("check", "--json"))) == ["guard"]
+    assert list(results(copy("check", "--json", FIX))) == ["long"]
+
+
+@pytest.mark.once
+def test_spawns_on_a_machine_with_only_loopback():
+    job = tool("check", "--json", "ucx_joined_jobs", env={"OMPI_MCA_btl_tcp_if_include": None})
+    assert json.loads(succeeds(job).stdout)["fixes"][0]["with"] == "pass"
 
 
 def stubborn(copy, tmp_path, limit):

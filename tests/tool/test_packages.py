@@ -166,7 +166,8 @@ def test_rpm(system_open_mpi, tarball, sandbox, tmp_path):
          *(f"--define={name} {value}" for name, value in macros.items()))
     [package] = (tmp_path / "rpm/RPMS").rglob(f"{NAME}-*.rpm")
     rpm = ["rpm", "--nodeps", "--dbpath", tmp_path / "database"]
-    assert_installs_and_goes(sandbox, [*rpm, "--install", package], [*rpm, "--erase", "ompi-hotfix"])
+    assert_installs_and_goes(sandbox, [*rpm, "--install", package],
+                             [*rpm, "--erase", "ompi-hotfix"])
 
 
 def debian_source(suite, place):
@@ -176,7 +177,8 @@ def debian_source(suite, place):
     (place / "sources.list").write_text("deb-src [signed-by=/usr/share/keyrings/"
                                         f"debian-archive-keyring.gpg] {mirror} {suite} main\n")
     apt = ["apt-get", f"-oDir::Etc::SourceList={place}/sources.list", "-oDir::Etc::SourceParts=-",
-           f"-oDir::State::Lists={place}/lists", f"-oDir::Cache={place}", "-oAPT::Sandbox::User=root"]
+           f"-oDir::State::Lists={place}/lists", f"-oDir::Cache={place}",
+           "-oAPT::Sandbox::User=root"]
     call(*apt, "update", "--error-on=any")
     call(*apt, "source", "--download-only", "openmpi", cwd=place)
     return next(place.glob("openmpi_*.orig.tar.*"))

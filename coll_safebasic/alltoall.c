@@ -14,8 +14,8 @@ static bool libnbc_copes(const struct call *call)
         struct block block = block_of(&call->receive, peer);
         bool empty = bytes_in(block) == 0 && call->kind != ALLTOALL;
         const opal_datatype_t *type = &block.type->super;
-        if (peer != rank_in(call) &&
-            (empty || extent_of(block.type) < type->true_ub - type->true_lb))
+        if ((empty && peer != rank_in(call)) ||
+            extent_of(block.type) < type->true_ub - type->true_lb)
             return false;
     }
     return true;
@@ -31,15 +31,20 @@ static size_t largest_block(const struct call *call)
     return largest;
 }
 
-static void trade(struct repair *repair, int tag, struct block out, int to, int from)
+static void post(struct repair *repair, int tag, struct block out, int to, int from)
 {
     const struct call *call = &repair->call;
     struct block in = block_of(&call->receive, from);
-    int first = repair->plan.step_count;
     if (bytes_in(in) > 0)
         safebasic_plan_receive(&repair->plan, in, from, tag, call->comm);
     if (bytes_in(out) > 0)
         safebasic_plan_send(&repair->plan, out, to, tag, call->comm);
+}
+
+static void trade(struct repair *repair, int tag, struct block out, int to, int from)
+{
+    int first = repair->plan.step_count;
+    post(repair, tag, out, to, from);
     safebasic_plan_await(&repair->plan, first);
 }
 
@@ -98,6 +103,31 @@ enum outcome safebasic_fix_alltoall_in_place(struct repair *repair)
         return PASSED_ON;
     hotfix_count(FIX_alltoall_in_place);
     exchange_in_place(repair);
+    return REPLACED;
+}
+
+static bool runs_backward(const struct side *side, int peer)
+{
+    struct block block = block_of(side, peer);
+    return bytes_in(block) > 0 && block.count > 1 && extent_of(block.type) < 0;
+}
+
+/* coll_mixed_types: libnbc's alltoallw takes a block with a negative extent to be empty. A rank
+ * that has one sends and receives the messages that libnbc should have. */
+enum outcome safebasic_fix_backward_blocks(struct repair *repair)
+{
+    const struct call *call = &repair->call;
+    int size = call->module->size, peer = 0;
+    if (call->in_place || !safebasic_is_stock(repair->stock.module, STOCK_LIBNBC))
+        return PASSED_ON;
+    while (peer < size && !runs_backward(&call->send, peer) && !runs_backward(&call->receive, peer))
+        peer++;
+    if (peer == size)
+        return PASSED_ON;
+    hotfix_count(FIX_coll_mixed_types);
+    int tag = safebasic_take_tag(call, 0);
+    for (peer = 0; peer < size; peer++)
+        post(repair, tag, block_of(&call->send, peer), peer, peer);
     return REPLACED;
 }
 

@@ -6,6 +6,7 @@
 
 /* alltoall.c */
 enum outcome safebasic_fix_alltoall_in_place(struct repair *repair);
+enum outcome safebasic_fix_backward_blocks(struct repair *repair);
 enum outcome safebasic_fix_self_alltoallw(struct repair *repair);
 
 /* empty_signature.c */

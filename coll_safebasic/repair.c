@@ -34,6 +34,7 @@ static const struct stage {
     {FIX_inter_idle_rank_tags,   LATER | INTER,  ONLY(BCAST) | ONLY(REDUCE),
                                                                    safebasic_fix_idle_rank_tags},
     {FIX_alltoall_in_place,      LATER | BOTH,   ALLTOALLS,        safebasic_fix_alltoall_in_place},
+    {FIX_coll_mixed_types,       LATER | INTRA,  ONLY(ALLTOALLW),  safebasic_fix_backward_blocks},
     {FIX_coll_mixed_types,       ALWAYS | BOTH,  UNIFORM,          safebasic_fix_mixed_types},
     {FIX_coll_large_totals,      ALWAYS | BOTH,  UNIFORM,          safebasic_fix_large_blocks},
     {FIX_coll_mixed_types,       NOW | INTRA,    ONLY(ALLGATHERV), safebasic_fix_mixed_allgatherv},

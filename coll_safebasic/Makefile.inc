@@ -10,6 +10,7 @@ mca_coll_safebasic_la_SOURCES = \
     coll_safebasic/empty_signature.c \
     coll_safebasic/entries.c \
     coll_safebasic/fixes.h \
+    coll_safebasic/forced_order.c \
     coll_safebasic/freed_handles.c coll_safebasic/freed_handles.h \
     coll_safebasic/han_rank_order.c \
     coll_safebasic/ignored_arguments.h \

@@ -12,6 +12,9 @@ enum outcome safebasic_fix_self_alltoallw(struct repair *repair);
 /* empty_signature.c */
 enum outcome safebasic_fix_empty_signature(struct repair *repair);
 
+/* forced_order.c */
+enum outcome safebasic_fix_forced_order(struct repair *repair);
+
 /* han_rank_order.c */
 enum outcome safebasic_fix_han_rank_order(struct repair *repair);
 void safebasic_bypass_han(struct repair *repair);
@@ -36,6 +39,7 @@ enum outcome safebasic_fix_empty_edges(struct repair *repair);
 /* reduce_scatter.c */
 enum outcome safebasic_fix_inter_reduce_scatter(struct repair *repair);
 enum outcome safebasic_fix_large_reduce_scatter(struct repair *repair);
+enum outcome safebasic_reduce_in_chunks(struct repair *repair, size_t total);
 
 /* reduce_type_bounds.c */
 enum outcome safebasic_fix_reduce_type_bounds(struct repair *repair);

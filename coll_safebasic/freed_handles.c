@@ -53,9 +53,12 @@ static int free_as_stock(ompi_request_t **handle, ompi_request_free_fn_t stock_f
     ompi_request_free_fn_t ours = request->req_free;
     spare_comm_of_failed(request);
     request->req_free = stock_free;
+    request->req_type = OMPI_REQUEST_COLL;
     int status = stock_free(handle);
-    if (status != OMPI_SUCCESS)
+    if (status != OMPI_SUCCESS) {
         request->req_free = ours;
+        hotfix_coll_request_belongs_to(request, request->req_mpi_object.comm);
+    }
     return status;
 }
 
@@ -97,7 +100,7 @@ int safebasic_start_with_holdings(struct repair *repair)
     ompi_request_t *request = *call->request;
     *keeper = (struct keeper){request->req_free, repair->plan};
     repair->plan = (struct plan){0};
-    request->req_mpi_object.comm = call->comm;
+    hotfix_coll_request_belongs_to(request, call->comm);
     *hotfix_coll_request_spare(request) = keeper;
     request->req_free = free_request_and_holdings;
     return OMPI_SUCCESS;

@@ -25,7 +25,7 @@ static inline void keep_comm_for(ompi_request_t *request, ompi_communicator_t *c
     if (OMPI_COMM_IS_INTRINSIC(comm) || is_idle_request(request))
         return;
     hotfix_coll_retain_comm(comm);
-    request->req_mpi_object.comm = comm;
+    hotfix_coll_request_belongs_to(request, comm);
     *hotfix_coll_request_spare(request) = (void *)request->req_free;
     request->req_free = safebasic_free_request_and_comm;
 }

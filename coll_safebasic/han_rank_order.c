@@ -7,6 +7,7 @@
  *
  * Such calls go to the module under han. */
 #include "coll_safebasic/fixes.h"
+#include "coll_safebasic/stock.h"
 #include "coll_safebasic/stock_layouts.h"
 
 #include <stdlib.h>
@@ -64,10 +65,16 @@ static int examine_placement(const struct call *call)
     return status;
 }
 
+static bool goes_to_han(const struct call *call)
+{
+    return call->module->han && call->form == BLOCKING &&
+           safebasic_past_sync(call->module, call->comm, call->kind).module == call->module->han;
+}
+
 void safebasic_bypass_han(struct repair *repair)
 {
     const struct call *call = &repair->call;
-    if (repair->stock.module == call->module->han)
+    if (goes_to_han(call))
         repair->stock = hotfix_coll_slot_under(call->comm, call->module->han, call->kind);
 }
 
@@ -92,16 +99,29 @@ static bool misplaces_blocks(struct repair *repair)
             module->nodes_interleave);
 }
 
+/* On interleaved nodes han's gather in tasks overwrites a block that the root gave in place. It
+ * sends through scratch memory, so the root can name that block as its send buffer instead. */
+static void send_own_block(struct call *call)
+{
+    hotfix_count(FIX_han_rank_order);
+    struct block own = block_of(&call->receive, rank_in(call));
+    call->send = (struct side){own.address, own.type, (int)own.count, .used = true};
+    call->in_place = false;
+}
+
 enum outcome safebasic_fix_han_rank_order(struct repair *repair)
 {
-    const struct call *call = &repair->call;
-    if (repair->stock.module != call->module->han || repair->plan.error)
+    struct call *call = &repair->call;
+    if (!goes_to_han(call) || repair->plan.error)
         return PASSED_ON;
     if (call->module->examining_placement) {
         safebasic_bypass_han(repair);
     } else if (call->kind == ALLREDUCE ? overruns_last_segment(call) : misplaces_blocks(repair)) {
         hotfix_count(FIX_han_rank_order);
         safebasic_bypass_han(repair);
+    } else if (call->kind == GATHER && call->in_place && call->module->nodes_interleave &&
+               safebasic_han_gathers_in_tasks()) {
+        send_own_block(call);
     }
     return PASSED_ON;
 }

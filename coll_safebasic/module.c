@@ -37,7 +37,8 @@ static void choose_routine_kinds(safebasic_module_t *module)
         blocking &= ~ONLY(SCATTER);
     if (module->over_inter)
         blocking &= ~INTER_VECTORS;
-    blocking &= ~module->han_kinds;
+    if (module->han)
+        blocking &= ~(module->han_kinds | ONLY(GATHER) | ONLY(SCATTER));
     if (module->size == 1)
         blocking &= ~ONLY(ALLTOALLW);
     if (safebasic_tags_are_narrow())
@@ -63,12 +64,26 @@ static void take_slots(safebasic_module_t *module)
 /* han releases itself when it gives up a slot (see stock.c). */
 static void note_han(safebasic_module_t *module, mca_coll_base_module_t *han)
 {
+    if (!safebasic_is_stock(han, STOCK_HAN))
+        return;
     module->han = han;
     for (enum kind kind = 0; kind <= SCATTERV; kind++)
         if (kind != BARRIER && module->below[kind].module == han) {
             module->han_kinds |= ONLY(kind);
             OBJ_RETAIN(han);
         }
+}
+
+/* coll/sync counts calls to time its barriers, but at MPI_PROC_NULL the ignored count decides
+ * whether it sees one. The groups' own communicators keep their barriers. */
+static void note_inter(safebasic_module_t *module, ompi_communicator_t *comm)
+{
+    if (module->sync && hotfix_in(module->fixes, FIX_coll_ignored_arguments))
+        for (enum kind kind = 0; kind <= SCATTERV; kind++)
+            if (hotfix_coll_functions(module->sync)[kind])
+                module->below[kind] = hotfix_coll_slot_under(comm, module->sync, (int)kind);
+    module->over_basic = safebasic_is_stock(module->below[GATHER].module, STOCK_BASIC);
+    module->over_inter = safebasic_is_stock(module->below[GATHER].module, STOCK_INTER);
 }
 
 /* Modules are enabled in rising priority, so the communicator's table holds what we sit on. The
@@ -85,13 +100,12 @@ static int enable(mca_coll_base_module_t *base, ompi_communicator_t *comm)
     safebasic_set_tag_alarm(module);
 
     /* coll/cuda and coll/adapt hide who serves the reductions, but leave the gather alone. */
-    mca_coll_base_module_t *gatherer = module->below[GATHER].module;
-    if (module->inter) {
-        module->over_basic = safebasic_is_stock(gatherer, STOCK_BASIC);
-        module->over_inter = safebasic_is_stock(gatherer, STOCK_INTER);
-    } else if (safebasic_is_stock(gatherer, STOCK_HAN)) {
-        note_han(module, gatherer);
-    }
+    if (safebasic_is_stock(module->below[GATHER].module, STOCK_SYNC))
+        module->sync = module->below[GATHER].module;
+    if (module->inter)
+        note_inter(module, comm);
+    else
+        note_han(module, safebasic_past_sync(module, comm, GATHER).module);
     choose_routine_kinds(module);
     take_slots(module);
     return OMPI_SUCCESS;

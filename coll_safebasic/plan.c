@@ -135,6 +135,11 @@ void safebasic_plan_copy(struct plan *plan, const char *from, struct block to)
     add(plan, (struct step){COPY, .block = to, .other = (char *)from});
 }
 
+void safebasic_plan_combine(struct plan *plan, ompi_op_t *op, const char *left, struct block right)
+{
+    add(plan, (struct step){COMBINE, .block = right, .op = op, .other = (char *)left});
+}
+
 void safebasic_plan_broadcast(struct plan *plan, struct block block, ompi_communicator_t *comm)
 {
     add(plan, (struct step){LOCAL_BROADCAST, .block = block, .comm = comm});
@@ -166,8 +171,7 @@ struct block safebasic_plan_fold(struct plan *plan, const struct call *call, siz
         safebasic_plan_receive(plan, *next, peer, tag, call->comm);
         safebasic_plan_await(plan, plan->step_count - 1);
         if (peer > 0)
-            add(plan, (struct step){COMBINE, .block = *next, .op = call->op,
-                                    .other = areas[(peer - 1) % 2].address});
+            safebasic_plan_combine(plan, call->op, areas[(peer - 1) % 2].address, *next);
     }
     return areas[(peers - 1) % 2];
 }

@@ -72,6 +72,8 @@ void safebasic_plan_await(struct plan *plan, int first);
 void safebasic_plan_pack(struct plan *plan, struct block from, char *packed);
 void safebasic_plan_unpack(struct plan *plan, const char *packed, struct block to);
 void safebasic_plan_copy(struct plan *plan, const char *from, struct block to);
+/* `right` becomes left op right. */
+void safebasic_plan_combine(struct plan *plan, ompi_op_t *op, const char *left, struct block right);
 /* From rank 0. Only for blocking calls. */
 void safebasic_plan_broadcast(struct plan *plan, struct block block, ompi_communicator_t *comm);
 /* The repaired call itself. No AWAIT may come before it. */

@@ -104,7 +104,7 @@ static void collect_share(const struct division *division)
     }
 }
 
-static enum outcome reduce_in_chunks(struct repair *repair, size_t total)
+enum outcome safebasic_reduce_in_chunks(struct repair *repair, size_t total)
 {
     const struct call *call = &repair->call;
     int tag = safebasic_take_tag(call, MCA_COLL_BASE_TAG_REDUCE_SCATTER);
@@ -137,7 +137,7 @@ enum outcome safebasic_fix_inter_reduce_scatter(struct repair *repair)
     if (total == 0 || call->module->wider == 1 || (one_worker && call->form == BLOCKING))
         return PASSED_ON;
     hotfix_count(FIX_inter_reduce_scatter);
-    return reduce_in_chunks(repair, total);
+    return safebasic_reduce_in_chunks(repair, total);
 }
 
 enum outcome safebasic_fix_large_reduce_scatter(struct repair *repair)
@@ -152,5 +152,5 @@ enum outcome safebasic_fix_large_reduce_scatter(struct repair *repair)
         extent_of(type) == (ptrdiff_t)type->super.size)
         return PASSED_ON;
     hotfix_count(FIX_coll_large_totals);
-    return reduce_in_chunks(repair, total);
+    return safebasic_reduce_in_chunks(repair, total);
 }

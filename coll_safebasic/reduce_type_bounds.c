@@ -116,9 +116,10 @@ static void pack(struct repair *repair)
 static bool span_steers_stock(const struct repair *repair)
 {
     const struct call *call = &repair->call;
-    return call->kind == REDUCE_SCATTER && !call->module->inter &&
+    return call->kind == REDUCE_SCATTER && call->form == BLOCKING && !call->module->inter &&
            extent_of(call->receive.type) != (ptrdiff_t)call->receive.type->super.size &&
-           safebasic_is_stock(repair->stock.module, STOCK_BASIC);
+           safebasic_is_stock(safebasic_past_sync(call->module, call->comm, call->kind).module,
+                              STOCK_BASIC);
 }
 
 enum outcome safebasic_fix_reduce_type_bounds(struct repair *repair)
@@ -132,7 +133,7 @@ enum outcome safebasic_fix_reduce_type_bounds(struct repair *repair)
     bool fits_extent = type->true_ub - type->true_lb <= extent_of(call->receive.type);
     if (!fits_extent || span_steers_stock(repair))
         pack(repair);
-    else if (type->true_lb != 0)
+    else if (type->true_lb != 0 || type->lb != 0) /* coll/adapt takes the one for the other */
         shift(repair);
     else
         return PASSED_ON;

@@ -42,6 +42,8 @@ static const struct stage {
     {FIX_inter_split_type,       NOW | INTER,    ONLY(ALLREDUCE),  safebasic_fix_inter_in_place},
     {FIX_self_alltoallw_offsets, NOW | INTRA,    ONLY(ALLTOALLW),  safebasic_fix_self_alltoallw},
     {FIX_coll_ignored_arguments, ALWAYS | BOTH,  EVERY_KIND,       fix_ignored_arguments},
+    {FIX_forced_reduce_order,    ALWAYS | INTRA, ONLY(REDUCE) | ONLY(ALLREDUCE) | ONLY(REDUCE_SCATTER),
+                                                                   safebasic_fix_forced_order},
     {FIX_han_rank_order,         NOW | INTRA,    ONLY(GATHER) | ONLY(SCATTER) | ONLY(ALLREDUCE),
                                                                    safebasic_fix_han_rank_order},
     {FIX_inter_scatter_wait,     NOW | INTER,    ONLY(SCATTER),    safebasic_fix_inter_scatter},

@@ -127,9 +127,8 @@ int safebasic_plan_submit(struct plan *plan, const struct call *call)
 
     ompi_request_t *request = &planned->base.request;
     OMPI_REQUEST_INIT(request, call->form == PERSISTENT);
-    request->req_type = OMPI_REQUEST_COLL;
     request->req_status = ompi_status_empty;
-    request->req_mpi_object.comm = call->comm;
+    hotfix_coll_request_belongs_to(request, call->comm);
     request->req_start = start;
     request->req_cancel = refuse_to_cancel;
     request->req_free = free_request;

@@ -35,11 +35,12 @@ SPECIALISED bool side_is_routine(const struct call *call, const struct side *sid
 
 SPECIALISED bool reduction_is_routine(const struct call *call)
 {
-    if (call->module->inter && (call->in_place || !ompi_op_is_commute(call->op)))
+    if (!ompi_op_is_commute(call->op) || (call->module->inter && call->in_place))
         return false;
     size_t count = operand_count(call);
     const ompi_datatype_t *type = call->receive.type;
-    return count > 0 && count <= INT_MAX && (ompi_op_is_intrinsic(call->op) || is_solid(type));
+    return count > 0 && count <= INT_MAX &&
+           (ompi_op_is_intrinsic(call->op) || (is_solid(type) && type->super.lb == 0));
 }
 
 SPECIALISED bool is_routine(const struct call *call)

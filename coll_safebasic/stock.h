@@ -11,11 +11,22 @@
 #define STOCK_INTER "mca_coll_inter_module_t"
 #define STOCK_LIBNBC "ompi_coll_libnbc_module_t"
 #define STOCK_SELF "mca_coll_self_module_t"
+#define STOCK_SYNC "mca_coll_sync_module_t"
 #define STOCK_TUNED "mca_coll_tuned_module_t"
 
 static inline bool safebasic_is_stock(const mca_coll_base_module_t *module, const char *class_name)
 {
     return module && strcmp(module->super.obj_class->cls_name, class_name) == 0;
+}
+
+/* Who does the work of a blocking collective: coll/sync only adds barriers around it. */
+static inline struct hotfix_coll_slot safebasic_past_sync(const safebasic_module_t *module,
+                                                          ompi_communicator_t *comm, enum kind kind)
+{
+    struct hotfix_coll_slot slot = module->below[kind];
+    return module->sync && slot.module == module->sync
+               ? hotfix_coll_slot_under(comm, module->sync, (int)kind)
+               : slot;
 }
 
 SPECIALISED struct hotfix_coll_slot *slot_below(const struct call *call)

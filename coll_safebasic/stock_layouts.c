@@ -9,8 +9,23 @@ enum {
 };
 
 /* The parameters' storage, since MPI_T may change some. NULL if the component is not there. */
-static const bool *tuned_has_rules, *ibcast_ignores_size;
+static const bool *tuned_has_rules, *ibcast_ignores_size, *han_gathers_simply;
 static const int *ibcast_algorithm, *han_allreduce_segment;
+
+/* The algorithms that reorder operands whatever the operation, by their numbers. */
+static struct forced {
+    enum kind kind;
+    bool blocking;
+    const char *parameter;
+    int reordering;
+    const int *algorithm;
+} forced[] = {
+    {REDUCE, true, "reduce_algorithm", .reordering = ONLY(2) | ONLY(3) | ONLY(4) | ONLY(5)},
+    {ALLREDUCE, true, "allreduce_algorithm", .reordering = ONLY(4) | ONLY(5)},
+    {REDUCE_SCATTER, true, "reduce_scatter_algorithm", .reordering = ONLY(2) | ONLY(3)},
+    {REDUCE, false, "ireduce_algorithm", .reordering = ONLY(1) | ONLY(3)},
+    {ALLREDUCE, false, "iallreduce_algorithm", .reordering = ONLY(1) | ONLY(3)},
+};
 
 static const void *storage_of(const char *component, const char *name)
 {
@@ -27,11 +42,30 @@ void safebasic_find_stock_parameters(void)
     ibcast_ignores_size = storage_of("libnbc", "ibcast_skip_dt_decision");
     ibcast_algorithm = storage_of("libnbc", "ibcast_algorithm");
     han_allreduce_segment = storage_of("han", "allreduce_segsize");
+    han_gathers_simply = storage_of("han", "use_simple_gather");
+    for (struct forced *each = forced; each < forced + sizeof forced / sizeof *forced; each++)
+        each->algorithm = storage_of(each->blocking ? "tuned" : "libnbc", each->parameter);
+}
+
+bool safebasic_forced_out_of_order(const struct call *call)
+{
+    bool blocking = call->form == BLOCKING;
+    if (ompi_op_is_commute(call->op) || (blocking && !(tuned_has_rules && *tuned_has_rules)))
+        return false;
+    for (struct forced *each = forced; each < forced + sizeof forced / sizeof *forced; each++)
+        if (each->kind == call->kind && each->blocking == blocking)
+            return each->algorithm && (each->reordering & ONLY(*each->algorithm));
+    return false;
 }
 
 size_t safebasic_han_allreduce_segment(void)
 {
     return han_allreduce_segment ? (size_t)*han_allreduce_segment : 0;
+}
+
+bool safebasic_han_gathers_in_tasks(void)
+{
+    return han_gathers_simply && !*han_gathers_simply;
 }
 
 static bool libnbc_takes_any_layout(const struct call *call)

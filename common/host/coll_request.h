@@ -24,6 +24,15 @@ static inline void **hotfix_coll_request_spare(ompi_request_t *request)
     return &request->super.ptr;
 }
 
+/* Makes a request's error go to the handler of `comm`. 4.1 does that only for point-to-point
+ * requests, and treats the two types alike in everything else. */
+static inline void hotfix_coll_request_belongs_to(ompi_request_t *request,
+                                                  ompi_communicator_t *comm)
+{
+    request->req_mpi_object.comm = comm;
+    request->req_type = OMPI_MAJOR_VERSION < 5 ? OMPI_REQUEST_PML : OMPI_REQUEST_COLL;
+}
+
 #if OMPI_MAJOR_VERSION >= 5 && OPAL_ENABLE_FT_MPI
 #pragma weak ompi_ftmpi_enabled
 #pragma weak ompi_request_is_failed_fn

@@ -1,0 +1,84 @@
+/* forced_reduce_order: a site or a job may force one of tuned's or libnbc's reduction algorithms.
+ * Some of them reorder the operands, and are then used even if the operation does not commute.
+ *
+ * Such a call is reduced here, on a binomial tree that keeps the ranks in order. */
+#include "coll_safebasic/fixes.h"
+#include "coll_safebasic/stock_layouts.h"
+
+/* The distance to a rank's parent. Its children lie above it, at each lesser power of two. */
+static int reach_of(const struct call *call)
+{
+    int reach = 1;
+    while (reach < call->module->size && !(rank_in(call) & reach))
+        reach *= 2;
+    return reach;
+}
+
+/* Returns the result for the ranks of this subtree. */
+static struct block reduce_subtree(struct repair *repair, int tag)
+{
+    const struct call *call = &repair->call;
+    struct plan *plan = &repair->plan;
+    int rank = rank_in(call), reach = reach_of(call), size = call->module->size;
+    struct block operand = block_of(call->in_place ? &call->receive : &call->send, 0);
+    if (reach == 1 || rank + 1 == size)
+        return operand;
+
+    /* The user's memory may be on a GPU, where no operation can read it. */
+    struct block held = safebasic_plan_scratch(plan, operand.count, operand.type);
+    struct block spare = safebasic_plan_scratch(plan, operand.count, operand.type);
+    safebasic_plan_copy(plan, operand.address, held);
+    for (int distance = 1; distance < reach && rank + distance < size; distance *= 2) {
+        struct block next = spare;
+        safebasic_plan_receive(plan, next, rank + distance, tag, call->comm);
+        safebasic_plan_await(plan, 0);
+        safebasic_plan_combine(plan, call->op, held.address, next);
+        spare = held;
+        held = next;
+    }
+    return held;
+}
+
+static void spread(struct repair *repair, struct block result, int tag)
+{
+    const struct call *call = &repair->call;
+    int rank = rank_in(call), reach = reach_of(call);
+    if (rank > 0) {
+        safebasic_plan_receive(&repair->plan, result, rank - reach, tag, call->comm);
+        safebasic_plan_await(&repair->plan, 0);
+    }
+    for (int distance = reach / 2; distance > 0; distance /= 2)
+        if (rank + distance < call->module->size)
+            safebasic_plan_send(&repair->plan, result, rank + distance, tag, call->comm);
+}
+
+static enum outcome reduce_on_tree(struct repair *repair)
+{
+    const struct call *call = &repair->call;
+    struct plan *plan = &repair->plan;
+    int rank = rank_in(call), tag = safebasic_take_tag(call, MCA_COLL_BASE_TAG_REDUCE);
+    struct block held = reduce_subtree(repair, tag), result = block_of(&call->receive, 0);
+    if (rank > 0)
+        safebasic_plan_send(plan, held, rank - reach_of(call), tag, call->comm);
+    else if (call->receive.used)
+        safebasic_plan_copy(plan, held.address, result);
+    else
+        safebasic_plan_send(plan, held, call->root, tag, call->comm);
+    safebasic_plan_await(plan, 0);
+    if (call->kind == ALLREDUCE)
+        spread(repair, result, tag);
+    else if (rank > 0 && call->receive.used)
+        safebasic_plan_receive(plan, result, 0, tag, call->comm);
+    return REPLACED;
+}
+
+enum outcome safebasic_fix_forced_order(struct repair *repair)
+{
+    const struct call *call = &repair->call;
+    if (call->module->size == 1 || !safebasic_forced_out_of_order(call))
+        return PASSED_ON;
+    hotfix_count(FIX_forced_reduce_order);
+    if (call->kind == REDUCE_SCATTER)
+        return safebasic_reduce_in_chunks(repair, operand_count(call));
+    return reduce_on_tree(repair);
+}

@@ -21,6 +21,8 @@ class Platform:
     nodes: Optional[str] = None
     env: dict[str, str] = field(default_factory=dict)
     fixed: bool = True
+    mode: str = "draws"
+    pinned: list[str] = field(default_factory=list)  # fields that are not drawn, as NAME=VALUE
 
     def run(self, *arguments: object, limit: int = 120, stall: int = 40) -> jobs.Job:
         return jobs.mpirun(self.ranks, PROGRAM, *arguments, nodes=self.nodes, fixed=self.fixed,
@@ -86,7 +88,8 @@ def explain(platform: Platform, job: jobs.Job) -> str:
 
 def first_failure(platform: Platform, seed: int, count: int) -> Optional[str]:
     for first in range(0, count, DRAWS_IN_A_JOB):
-        job = platform.run("draws", seed, min(DRAWS_IN_A_JOB, count - first), first, limit=1800)
+        job = platform.run(platform.mode, seed, min(DRAWS_IN_A_JOB, count - first), first,
+                           *platform.pinned, limit=1800)
         if job.verdict != "pass":
             return explain(platform, job)
         if platform.fixed and (not job.processes or job.messages):

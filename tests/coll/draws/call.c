@@ -42,10 +42,10 @@ static int root_argument(const struct trial *trial)
 }
 
 /* The bindings check the type and operation even at MPI_PROC_NULL, so only the count is junk. */
-static int begin_reduction(const struct trial *trial, void *out, void *in, MPI_Op op, MPI_Comm comm,
+static int begin_reduction(struct trial *trial, void *out, void *in, MPI_Op op, MPI_Comm comm,
                            MPI_Request *request)
 {
-    int form = trial->draw.form, root = root_argument(trial), shares[MOST_RANKS] = {0};
+    int form = trial->draw.form, root = root_argument(trial), *shares = trial->shares;
     MPI_Datatype type = trial->receive.types[0];
     bool hollow = trial->receive.description.grain == 0;
     for (int rank = 0; rank < own_group(trial->members, trial->self).size; rank++)
@@ -69,13 +69,9 @@ static int begin_reduction(const struct trial *trial, void *out, void *in, MPI_O
     case REDUCE_SCATTER_BLOCK:
         return BEGIN(form, request, Reduce_scatter_block, reduce_scatter_block, out, in, shares[0],
                      type, op, comm);
-    default: {
-        /* A nonblocking call may read the counts until it ends. */
-        static int counts[MOST_RANKS];
-        memcpy(counts, shares, sizeof counts);
-        return BEGIN(form, request, Reduce_scatter, reduce_scatter, out, in, counts, type, op,
+    default:
+        return BEGIN(form, request, Reduce_scatter, reduce_scatter, out, in, shares, type, op,
                      comm);
-    }
     }
 }
 
@@ -83,7 +79,7 @@ static int begin_reduction(const struct trial *trial, void *out, void *in, MPI_O
 #define VECTOR(side) (side).address, (side).counts, (side).offsets, (side).type
 #define WITH_TYPES(side, offsets) (side).address, (side).counts, (side).offsets, (side).types
 
-int begin_call(const struct trial *trial, MPI_Op op, MPI_Comm comm, MPI_Request *request)
+int begin_call(struct trial *trial, MPI_Op op, MPI_Comm comm, MPI_Request *request)
 {
     struct arguments out = arguments_for(trial, &trial->send, trial->sends);
     struct arguments in = arguments_for(trial, &trial->receive, trial->receives);

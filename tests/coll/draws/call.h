@@ -5,6 +5,6 @@
 #include "tests/coll/draws/reference.h"
 
 /* Like BEGIN in forms.h. */
-int begin_call(const struct trial *trial, MPI_Op op, MPI_Comm comm, MPI_Request *request);
+int begin_call(struct trial *trial, MPI_Op op, MPI_Comm comm, MPI_Request *request);
 
 #endif

@@ -4,7 +4,6 @@
 #include <stdint.h>
 
 enum {
-    DRAWS_FOR_EACH_COMMUNICATOR = 25,
     SEEDS = 1000
 };
 
@@ -173,16 +172,18 @@ static void set_field(struct draw *draw, const char *word)
     give_up("\"%s\" does not set a field of a draw to a natural number", word);
 }
 
-struct draw draw_from_arguments(void)
+struct draw with_arguments(struct draw draw, int first)
 {
-    struct draw draw = {.community.size = world_size, .grain = 1};
-    for (int i = 0; argument(i)[0]; i++)
+    for (int i = first; argument(i)[0]; i++)
         set_field(&draw, argument(i));
-    int shape = draw.community.shape, size = draw.community.size;
-    int kinds = shape == INTER ? SCAN : shape == INTRA ? NEIGHBOR_ALLGATHER : KIND_COUNT;
-    if (shape > DIST_GRAPH || size < 1 + (shape == INTER) || size > world_size ||
-        draw.kind >= kinds || draw.form >= FORM_COUNT || draw.root >= size ||
-        draw.operation > USER_COMPOSITION || draw.grain < 1)
-        give_up("these fields do not make a valid draw");
     return draw;
+}
+
+bool is_valid(const struct draw *draw)
+{
+    int shape = draw->community.shape, size = draw->community.size;
+    int kinds = shape == INTER ? SCAN : shape == INTRA ? NEIGHBOR_ALLGATHER : KIND_COUNT;
+    return shape <= DIST_GRAPH && size >= 1 + (shape == INTER) && size <= world_size &&
+           draw->kind < kinds && draw->form < FORM_COUNT && draw->root < size &&
+           draw->operation <= USER_COMPOSITION && draw->grain >= 1;
 }

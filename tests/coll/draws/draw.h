@@ -6,6 +6,7 @@
 #include "reproducers/coll/forms.h"
 
 enum {
+    DRAWS_FOR_EACH_COMMUNICATOR = 25,
     MOST_RANKS = 32,
     MOST_BLOCKS = 2 * MOST_RANKS
 };
@@ -81,7 +82,10 @@ struct draw random_draw(unsigned seed, unsigned number);
 
 /* As words of the form name=value. */
 void format_draw(const struct draw *draw, char *text, size_t size);
-struct draw draw_from_arguments(void);
+
+/* Overrides fields with such words, from the argument `first` on. */
+struct draw with_arguments(struct draw draw, int first);
+bool is_valid(const struct draw *draw);
 
 const char *kind_name(int kind);
 

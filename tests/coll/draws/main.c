@@ -1,22 +1,34 @@
 /* The randomized test of collectives. docs/collectives.md describes its use.
  *
- *   coll-draws draws SEED COUNT [FIRST]   random draws
- *   coll-draws one NAME=VALUE...          one draw, which it also spells out
+ *   coll-draws draws SEED COUNT [FIRST]         random draws
+ *   coll-draws overlapping SEED COUNT [FIRST]   the same, several pending on one communicator
+ *   coll-draws threads SEED COUNT [FIRST]       the same, shared among threads
+ *   coll-draws one NAME=VALUE...                one draw, which it also spells out
  *
- * However a process fails, its last words are "FAILED" and the draw that it was in. */
-#include "tests/coll/draws/call.h"
+ * NAME=VALUE words after FIRST pin those fields in every draw; draws that they spoil are left out.
+ * However a process fails, its last words are "FAILED" and each draw that it was in. */
+#include "tests/coll/draws/lane.h"
 
+#include <pthread.h>
 #include <signal.h>
 
-static struct members members = {.comm = MPI_COMM_NULL};
-static struct trial trial;
-static char last_words[512];
-static bool spells_out;
+/* What one thread works through: every `step`th communicator's draws. */
+struct series {
+    int lane;
+    unsigned step;
+    MPI_Comm world;
+    struct members members;
+};
+
+static struct series all_series[LANES];
+static char last_words[LANES][512];
 
 static void say_last_words(void)
 {
-    (void)!write(STDOUT_FILENO, last_words, strlen(last_words));
-    last_words[0] = '\0';
+    for (int lane = 0; lane < LANES; lane++) {
+        (void)!write(STDOUT_FILENO, last_words[lane], strlen(last_words[lane]));
+        last_words[lane][0] = '\0';
+    }
 }
 
 static void on_signal(int signal_number)
@@ -30,7 +42,7 @@ static void on_error(MPI_Comm *comm, int *code, ...)
 {
     (void)comm;
     say_last_words();
-    must_succeed(*code, kind_name(trial.draw.kind));
+    must_succeed(*code, "a valid call");
 }
 
 static void watch_for_failures(void)
@@ -46,72 +58,47 @@ static void watch_for_failures(void)
     MPI_Errhandler_free(&handler);
 }
 
-static void user_operation(void *left, void *right, int *count, MPI_Datatype *type)
+static struct series *open_series(int lane, unsigned step)
 {
-    const struct layout *layout = &trial.receive.layouts[0];
-    expect(*type == trial.receive.types[0], "the operation got another datatype than the call");
-    for (ptrdiff_t element = 0; element < *count; element++)
-        for (ptrdiff_t i = 0; i < layout->ints; i++) {
-            ptrdiff_t place = layout->shift + element * layout->extent + i * layout->stride;
-            int *result = (int *)right + place;
-            *result = combine(trial.draw.operation, ((int *)left)[place], *result);
-        }
+    struct series *series = &all_series[lane];
+    if (lane == 0)
+        watch_for_failures();
+    *series = (struct series){lane, step, .members.comm = MPI_COMM_NULL};
+    MUST(MPI_Comm_dup(MPI_COMM_WORLD, &series->world));
+    return series;
 }
 
-/* A persistent request runs twice. */
-static void complete(MPI_Request *request)
+static void leave(struct series *series)
 {
-    for (int round = 0; round < (trial.draw.form == PERSISTENT ? 2 : 1); round++) {
-        if (trial.draw.form == PERSISTENT) {
-            fill(&trial, round + 1);
-            MUST(MPI_Start(request));
-        }
-        MUST(MPI_Wait(request, MPI_STATUS_IGNORE));
-        verify(&trial);
-    }
-    if (*request != MPI_REQUEST_NULL)
-        MUST(MPI_Request_free(request));
+    if (series->members.comm != MPI_COMM_NULL)
+        MPI_Comm_free(&series->members.comm);
 }
 
-static void run_trial(const struct draw *draw)
+static void close_series(struct series *series)
 {
-    trial.draw = *draw;
-    trial.members = &members;
-    trial.self = members.self;
-    prepare(&trial);
-    fill(&trial, 0);
-    if (spells_out && trial.sends)
-        print_buffer("sends", &trial.send);
-    if (spells_out && trial.receives)
-        print_buffer("receives", &trial.receive);
+    leave(series);
+    MPI_Comm_free(&series->world);
+}
 
-    bool own_op = is(draw, REDUCTIONS) && draw->operation != BUILT_IN_SUM;
-    MPI_Op op = MPI_SUM;
-    MPI_Comm comm = members.comm;
-    MPI_Request request;
-    if (own_op)
-        MPI_Op_create(user_operation, draw->operation == USER_SUM, &op);
-    if (draw->frees & FREES_COMM)
-        MUST(MPI_Comm_dup(members.comm, &comm));
-    MUST(begin_call(&trial, op, comm, &request));
-    if (draw->frees & FREES_TYPES) {
-        free_types(&trial.send);
-        free_types(&trial.receive);
+/* Whether this process takes part in the draw. */
+static bool enter(struct series *series, int lane, const struct draw *draw, unsigned number)
+{
+    if (!is_valid(draw))
+        return false;
+    char fields[400];
+    format_draw(draw, fields, sizeof fields);
+    snprintf(last_words[lane], sizeof last_words[lane], "\nFAILED seed %ld number %u %s: %s\n",
+             number_argument(0, 1), number, kind_name(draw->kind), fields);
+    if (memcmp(&series->members.community, &draw->community, sizeof draw->community) != 0) {
+        leave(series);
+        join(&series->members, draw->community, series->world);
     }
-    if (own_op && (draw->frees & FREES_OP))
-        MPI_Op_free(&op);
-    if (draw->frees & FREES_COMM)
-        MPI_Comm_free(&comm);
-    complete(&request);
-    if (own_op && op != MPI_OP_NULL)
-        MPI_Op_free(&op);
-    free_buffer(&trial.send);
-    free_buffer(&trial.receive);
+    return series->members.self != NOBODY;
 }
 
 /* A stray message or a lost tag shows only in a later call. So that it is blamed on this draw, a
  * plain call follows: the same kind, or for a tag one in which all ranks take part. */
-static void run_echo(const struct draw *draw)
+static void run_echo(struct series *series, const struct draw *draw)
 {
     bool has_empty_blocks = draw->grains == 0 || is(draw, VECTOR_SENDS | VECTOR_RECEIVES);
     if (!has_empty_blocks && !(draw->junk && draw->form != BLOCKING))
@@ -122,59 +109,102 @@ static void run_echo(const struct draw *draw)
                         .root = draw->root,
                         .grain = 1,
                         .grains = 1};
-    spells_out = false;
-    run_trial(&echo);
+    begin_draw(series->lane, &echo, &series->members, false);
+    end_draw(series->lane);
 }
 
 /* Keeps all processes in one draw, with no collective. */
-static void wait_for_everyone(void)
+static void wait_for_everyone(MPI_Comm world)
 {
     for (int distance = 1; distance < world_size; distance *= 2)
         MUST(MPI_Sendrecv(NULL, 0, MPI_INT, (world_rank + distance) % world_size, 0, NULL, 0,
-                          MPI_INT, (world_rank + world_size - distance) % world_size, 0,
-                          MPI_COMM_WORLD, MPI_STATUS_IGNORE));
+                          MPI_INT, (world_rank + world_size - distance) % world_size, 0, world,
+                          MPI_STATUS_IGNORE));
 }
 
-static void leave(void)
+static void run_draw(struct series *series, const struct draw *draw, unsigned number, bool spelled)
 {
-    if (members.comm != MPI_COMM_NULL)
-        MPI_Comm_free(&members.comm);
+    if (enter(series, series->lane, draw, number)) {
+        begin_draw(series->lane, draw, &series->members, spelled);
+        end_draw(series->lane);
+        run_echo(series, draw);
+    }
+    wait_for_everyone(series->world);
 }
 
-static void run_draw(const struct draw *draw, unsigned seed, unsigned number)
+static unsigned first_number(void)
 {
-    char fields[400];
-    format_draw(draw, fields, sizeof fields);
-    snprintf(last_words, sizeof last_words, "\nFAILED seed %u number %u %s: %s\n", seed, number,
-             kind_name(draw->kind), fields);
-    if (memcmp(&members.community, &draw->community, sizeof draw->community) != 0) {
-        leave();
-        join(&members, draw->community);
+    return (unsigned)number_argument(2, 0);
+}
+
+static bool is_asked_for(unsigned number)
+{
+    return number - first_number() < (unsigned)number_argument(1, 1000);
+}
+
+static struct draw numbered(unsigned number)
+{
+    return with_arguments(random_draw((unsigned)number_argument(0, 1), number), 3);
+}
+
+static void *run_series(void *context)
+{
+    struct series *series = context;
+    for (unsigned number = first_number(); is_asked_for(number); number++) {
+        struct draw draw = numbered(number);
+        if (number / DRAWS_FOR_EACH_COMMUNICATOR % series->step == (unsigned)series->lane)
+            run_draw(series, &draw, number, false);
     }
-    if (members.self != NOBODY) {
-        run_trial(draw);
-        run_echo(draw);
-    }
-    wait_for_everyone();
+    close_series(series);
+    return NULL;
 }
 
 REPRODUCER(draws)
 {
-    unsigned seed = (unsigned)number_argument(0, 1), count = (unsigned)number_argument(1, 1000);
-    unsigned first = (unsigned)number_argument(2, 0);
-    watch_for_failures();
-    for (unsigned number = first; number < first + count; number++) {
-        struct draw draw = random_draw(seed, number);
-        run_draw(&draw, seed, number);
-    }
-    leave();
+    run_series(open_series(0, 1));
+}
+
+REPRODUCER_STARTED(threads, WITH_THREADS)
+{
+    pthread_t threads[LANES];
+    for (int lane = 0; lane < LANES; lane++)
+        if (pthread_create(&threads[lane], NULL, run_series, open_series(lane, LANES)) != 0)
+            give_up("cannot start a thread");
+    for (int lane = 0; lane < LANES; lane++)
+        pthread_join(threads[lane], NULL);
+}
+
+/* Begins draws while they share a communicator, ends them backward, and returns how many. */
+static unsigned overlap(struct series *series, unsigned first)
+{
+    int lanes = 0;
+    unsigned number = first;
+    do {
+        struct draw draw = numbered(number);
+        if (enter(series, (int)(number - first), &draw, number))
+            begin_draw(lanes++, &draw, &series->members, false);
+        number++;
+    } while (number - first < LANES && number % DRAWS_FOR_EACH_COMMUNICATOR != 0);
+    while (lanes > 0)
+        end_draw(--lanes);
+    wait_for_everyone(series->world);
+    return number - first;
+}
+
+REPRODUCER(overlapping)
+{
+    struct series *series = open_series(0, 1);
+    for (unsigned number = first_number(); is_asked_for(number);)
+        number += overlap(series, number);
+    close_series(series);
 }
 
 REPRODUCER(one)
 {
-    struct draw draw = draw_from_arguments();
-    watch_for_failures();
-    spells_out = true;
-    run_draw(&draw, 0, 0);
-    leave();
+    struct draw draw = with_arguments((struct draw){.community.size = world_size, .grain = 1}, 0);
+    if (!is_valid(&draw))
+        give_up("these fields do not make a valid draw");
+    struct series *series = open_series(0, 1);
+    run_draw(series, &draw, 0, true);
+    close_series(series);
 }

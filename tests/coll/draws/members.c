@@ -98,7 +98,7 @@ static void make_dist_graph(struct members *members, MPI_Comm base)
                                         out->members, weights, MPI_INFO_NULL, 0, &members->comm));
 }
 
-void join(struct members *members, struct community community)
+void join(struct members *members, struct community community, MPI_Comm world)
 {
     int world_ranks[MOST_RANKS];
     *members = (struct members){.community = community, .self = NOBODY, .comm = MPI_COMM_NULL};
@@ -111,13 +111,13 @@ void join(struct members *members, struct community community)
 
     MPI_Comm base;
     int color = members->self == NOBODY ? MPI_UNDEFINED : members->self < members->cut;
-    MUST(MPI_Comm_split(MPI_COMM_WORLD, color, members->self, &base));
+    MUST(MPI_Comm_split(world, color, members->self, &base));
     if (members->self == NOBODY || community.shape == INTRA) {
         members->comm = base;
         return;
     }
     if (community.shape == INTER)
-        MUST(MPI_Intercomm_create(base, 0, MPI_COMM_WORLD,
+        MUST(MPI_Intercomm_create(base, 0, world,
                                   world_ranks[peer_group(members, members->self).first], 1,
                                   &members->comm));
     else if (community.shape == GRID)

@@ -25,8 +25,8 @@ struct members {
     MPI_Comm comm;
 };
 
-/* Collective over MPI_COMM_WORLD. */
-void join(struct members *members, struct community community);
+/* Collective over `world`, a copy of MPI_COMM_WORLD. */
+void join(struct members *members, struct community community, MPI_Comm world);
 
 struct group own_group(const struct members *members, int member);
 

@@ -12,6 +12,7 @@ struct trial {
     bool sends, receives; /* whether that side's arguments matter on this rank */
     bool in_place;
     struct buffer send, receive;
+    int shares[MOST_RANKS]; /* a reduce_scatter may read its counts until it ends */
 };
 
 /* Sets the roles, and makes the buffers. */

@@ -1,0 +1,58 @@
+"""The placements and stock components on which the randomized test runs."""
+from drawing import Platform
+from support import cases
+
+# Stock's algorithms by number. Those that serve only two ranks are left out.
+TUNED = {"allgather": [1, 2, 3, 4, 5], "allgatherv": [1, 2, 3, 4], "allreduce": range(1, 7),
+         "alltoall": range(1, 5), "alltoallv": [1, 2], "barrier": [1, 2, 3, 4, 6],
+         "bcast": range(1, 10), "exscan": [1, 2], "gather": [1, 2, 3], "reduce": range(1, 8),
+         "reduce_scatter": range(1, 5), "reduce_scatter_block": range(1, 5), "scan": [1, 2],
+         "scatter": [1, 2, 3]}
+LIBNBC = {"iallgather": [1, 2], "iallreduce": range(1, 5), "ibcast": range(1, 5),
+          "iexscan": [1, 2], "ireduce": [1, 2, 3], "iscan": [1, 2]}
+HAN_KINDS = ["allgather", "allreduce", "bcast", "gather", "reduce", "scatter"]
+
+
+def mca(**parameters):
+    return {f"OMPI_MCA_{name}": str(value) for name, value in parameters.items()}
+
+
+def forced(turn):
+    """Each collective takes its algorithms in turn, and cuts its data in every other one."""
+    chosen = {f"coll_{component}_{kind}_algorithm": numbers[turn % len(numbers)]
+              for component, table in (("tuned", TUNED), ("libnbc", LIBNBC))
+              for kind, numbers in table.items()}
+    segments = {f"coll_tuned_{kind}_algorithm_segmentsize": 1000 * (1 - turn % 2)
+                for kind in ("allreduce", "bcast", "gather", "reduce")}
+    return mca(coll_tuned_use_dynamic_rules=1, **chosen, **segments)
+
+
+HAN, SYNC = cases.variables("han"), cases.variables("sync")
+SIMPLE_HAN = {**HAN, **mca(**{f"coll_han_use_simple_{kind}": int(kind != "gather")
+                              for kind in HAN_KINDS})}
+
+COMMON = [
+    Platform("defaults", 5),
+    Platform("basic", 4, env=cases.variables("basic")),
+    Platform("han", 4, "2,2", HAN),
+    Platform("overlapping", 4, mode="overlapping"),
+    Platform("threads", 3, mode="threads"),
+]
+RARE = [
+    Platform("overlapping-han", 4, "2,2", HAN, mode="overlapping"),
+    Platform("threads-basic", 4, env=cases.variables("basic"), mode="threads"),
+    Platform("two-ranks", 2),
+    Platform("17-ranks", 17),
+    Platform("three-nodes", 6, "2,2,2", HAN),
+    Platform("uneven-nodes", 6, "3,1,2", HAN),
+    Platform("simple-han", 6, "3,3", SIMPLE_HAN),
+    Platform("adapt", 5, env=mca(coll_adapt_priority=60)),
+    Platform("sm", 4, env=mca(coll_sm_priority=60)),
+    Platform("sync", 4, env=SYNC),
+    Platform("sync-basic", 4, env={**SYNC, **cases.variables("basic")}),
+    Platform("sync-han", 4, "2,2", {**SYNC, **HAN}),
+    # coll/monitoring sits above the plugin, and breaks on ignored arguments and on two groups.
+    Platform("monitoring", 4, env=mca(pml_monitoring_enable=1), pinned=["junk=0", "shape=0"]),
+    Platform("ucx", 4, env=cases.variables("pml-ucx")),
+    *(Platform(f"forced-{turn + 1}", 6, env=forced(turn)) for turn in range(9)),
+]

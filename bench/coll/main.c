@@ -1,0 +1,185 @@
+/* The time or the scratch memory of collectives. Each argument is a call's name, followed by any
+ * of these words, joined by colons; for example "allgather:i:inter:65536".
+ *
+ *   a number           the bytes in a block (8)
+ *   i, persistent      the form (blocking)
+ *   inter, ring, self  the communicator (a copy of the world): two halves, a periodic line, one rank
+ *   derived, strided   the datatype (MPI_DOUBLE): a contiguous one, or one with gaps
+ *   scratch            reports the peak of memory during the call, and not its time */
+#include "bench/coll/calls.h"
+#include "bench/timing.h"
+
+#include <malloc.h>
+
+enum {
+    BATCHES = 15,
+    SMALLEST_MAPPED = 64 * 1024
+};
+
+static const double batch_seconds = 0.002;
+
+struct job {
+    begin_function *begin;
+    struct arguments arguments;
+};
+
+static _Noreturn void stop(const char *problem, const char *subject)
+{
+    fprintf(stderr, "bench-coll: %s: %s\n", problem, subject);
+    exit(EXIT_FAILURE);
+}
+
+static bool has_word(const char *spec, const char *word)
+{
+    size_t length = strlen(word);
+    for (const char *at = strchr(spec, ':'); at; at = strchr(at + 1, ':'))
+        if (strncmp(at + 1, word, length) == 0 && (at[length + 1] == ':' || !at[length + 1]))
+            return true;
+    return false;
+}
+
+static void make_comm(const char *spec, struct arguments *arguments)
+{
+    int rank, size;
+    MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+    MPI_Comm_size(MPI_COMM_WORLD, &size);
+    arguments->peers = size;
+    if (has_word(spec, "ring")) {
+        MPI_Cart_create(MPI_COMM_WORLD, 1, &size, (int[]){1}, 0, &arguments->comm);
+    } else if (has_word(spec, "inter")) {
+        int half = size / 2;
+        bool upper = rank >= half;
+        MPI_Comm side;
+        MPI_Comm_split(MPI_COMM_WORLD, upper, rank, &side);
+        MPI_Intercomm_create(side, 0, MPI_COMM_WORLD, upper ? 0 : half, 0, &arguments->comm);
+        MPI_Comm_free(&side);
+        arguments->root = upper ? 0 : rank == 0 ? MPI_ROOT : MPI_PROC_NULL;
+    } else {
+        MPI_Comm_dup(has_word(spec, "self") ? MPI_COMM_SELF : MPI_COMM_WORLD, &arguments->comm);
+    }
+}
+
+static void *written_memory(size_t bytes)
+{
+    void *memory = calloc(bytes, 1);
+    if (!memory)
+        stop("no memory", "a buffer");
+    explicit_bzero(memory, bytes);
+    return memory;
+}
+
+static void make_data(const char *spec, struct arguments *arguments)
+{
+    const char *digits = strpbrk(spec, "0123456789");
+    size_t bytes = digits ? strtoul(digits, NULL, 10) : sizeof(double);
+    size_t blocks = (size_t)arguments->peers + 1, spread = 1 + has_word(spec, "strided");
+    arguments->count = (int)(bytes / sizeof(double));
+    arguments->type = MPI_DOUBLE;
+    if (has_word(spec, "derived") || spread > 1)
+        arguments->type = resized(MPI_DOUBLE, (MPI_Aint)(spread * sizeof(double)));
+    arguments->out = written_memory(blocks * bytes * spread);
+    arguments->in = written_memory(blocks * bytes * spread);
+    arguments->counts = written_memory(2 * blocks * sizeof(int));
+    arguments->offsets = arguments->counts + blocks;
+    for (size_t i = 0; i < blocks; i++) {
+        arguments->counts[i] = arguments->count;
+        arguments->offsets[i] = (int)i * arguments->count;
+    }
+}
+
+static void step(void *context)
+{
+    struct job *job = context;
+    if (job->arguments.form == PERSISTENT)
+        MPI_Start(&job->arguments.request);
+    else
+        job->begin(&job->arguments);
+    if (job->arguments.form != BLOCKING)
+        MPI_Wait(&job->arguments.request, MPI_STATUS_IGNORE);
+}
+
+static double greatest(double value)
+{
+    MPI_Allreduce(MPI_IN_PLACE, &value, 1, MPI_DOUBLE, MPI_MAX, MPI_COMM_WORLD);
+    return value;
+}
+
+/* How many steps fill a batch. */
+static int calibrate(struct job *job)
+{
+    int steps = 1;
+    for (step(job);; steps *= 2) {
+        MPI_Barrier(MPI_COMM_WORLD);
+        double start = MPI_Wtime();
+        for (int i = 0; i < steps; i++)
+            step(job);
+        if (greatest(MPI_Wtime() - start) > batch_seconds)
+            return steps;
+    }
+}
+
+static double kibibytes_of(const char *key)
+{
+    char line[128];
+    double kibibytes = -1;
+    FILE *status = fopen("/proc/self/status", "r");
+    while (status && fgets(line, sizeof line, status))
+        if (strncmp(line, key, strlen(key)) == 0)
+            kibibytes = strtod(line + strlen(key), NULL);
+    if (!status || fclose(status) != 0 || kibibytes < 0)
+        stop("not in /proc/self/status", key);
+    return kibibytes;
+}
+
+/* The first steps fill the transport's own buffers. Large blocks then go back to the kernel when
+ * they are freed, so the process's high-water mark shows them. */
+static void measure_scratch(const char *spec, struct job *job)
+{
+    for (int i = 0; i < 3; i++)
+        step(job);
+    FILE *marks = fopen("/proc/self/clear_refs", "w");
+    if (!marks || fputs("5", marks) < 0 || fclose(marks) != 0)
+        stop("cannot reset the high-water mark", "/proc/self/clear_refs");
+    double before = kibibytes_of("VmRSS:");
+    step(job);
+    report(spec, greatest(kibibytes_of("VmHWM:") - before), "KiB");
+}
+
+static void run(const char *spec)
+{
+    char name[32];
+    snprintf(name, sizeof name, "%.*s", (int)strcspn(spec, ":"), spec);
+    struct job job = {call_named(name), {.form = has_word(spec, "i") ? NONBLOCKING : BLOCKING}};
+    struct arguments *arguments = &job.arguments;
+    if (!job.begin)
+        stop("no such call", name);
+    if (has_word(spec, "scratch"))
+        mallopt(M_MMAP_THRESHOLD, SMALLEST_MAPPED);
+    make_comm(spec, arguments);
+    make_data(spec, arguments);
+    if (has_word(spec, "persistent")) {
+        arguments->form = PERSISTENT;
+        job.begin(arguments);
+    }
+    if (has_word(spec, "scratch"))
+        measure_scratch(spec, &job);
+    else
+        measure(spec, BATCHES, calibrate(&job), step, &job);
+
+    if (arguments->form == PERSISTENT)
+        MPI_Request_free(&arguments->request);
+    if (arguments->type != MPI_DOUBLE)
+        MPI_Type_free(&arguments->type);
+    MPI_Comm_free(&arguments->comm);
+    free(arguments->out);
+    free(arguments->in);
+    free(arguments->counts);
+}
+
+int main(int argc, char **argv)
+{
+    MPI_Init(NULL, NULL);
+    for (int i = 1; i < argc; i++)
+        run(argv[i]);
+    return MPI_Finalize();
+}

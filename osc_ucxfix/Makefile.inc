@@ -24,12 +24,14 @@ mca_osc_ucxfix_la_SOURCES = \
     osc_ucxfix/own/creation.c \
     osc_ucxfix/own/directory.h \
     osc_ucxfix/own/fabric.h \
+    osc_ucxfix/own/key_cache.c osc_ucxfix/own/key_cache.h \
     osc_ucxfix/own/lookup.c \
     osc_ucxfix/own/own.h \
     osc_ucxfix/own/passive.c \
     osc_ucxfix/own/peers.c \
     osc_ucxfix/own/regions.c \
     osc_ucxfix/own/transfer.c \
+    osc_ucxfix/ordinary.h \
     osc_ucxfix/parameters.h \
     osc_ucxfix/pieces.c osc_ucxfix/pieces.h \
     osc_ucxfix/progress.c \
@@ -45,6 +47,7 @@ mca_osc_ucxfix_la_SOURCES = \
 
 if HAVE_UCX
 mca_osc_ucxfix_la_SOURCES += \
+    osc_ucxfix/own/mailbox.c osc_ucxfix/own/mailbox.h \
     osc_ucxfix/own/traffic.c \
     osc_ucxfix/own/ucp_library.c osc_ucxfix/own/ucp_library.h \
     osc_ucxfix/own/worker.c osc_ucxfix/own/worker.h

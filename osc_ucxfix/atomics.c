@@ -10,13 +10,7 @@
 #include "common/host/osc_host.h"
 #include "common/host/osc_ops.h"
 #include "osc_ucxfix/fixes.h"
-
-/* We know only our own displacement unit, which is nearly always the target's too. */
-static bool fits_network(const struct window *window, const struct buffer *target)
-{
-    size_t size = target->type->super.size;
-    return (size == 4 || size == 8) && ((size_t)(target->address * window->unit) & (size - 1)) == 0;
-}
+#include "osc_ucxfix/ordinary.h"
 
 static int pass_as_accumulate(struct window *window, struct operation swap)
 {
@@ -95,7 +89,8 @@ int repair_atomics(struct window *window, const struct operation *operation)
     struct operation locked = *operation;
     if (refused)
         locked.kind = GET_ACCUMULATE;
-    if (wrong)
+    /* That path lets a plain replacement overtake the fetch before it. */
+    if (wrong || locked.op == MPI_REPLACE)
         locked.op = op_disguised(locked.op);
     return repair_hinted(window, &locked);
 }

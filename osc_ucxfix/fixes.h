@@ -30,14 +30,4 @@ int pass_piece(struct window *window, struct operation piece, repair *next);
 /* For a request-based operation: passes it on without the request, and completes it by a flush. */
 int pass_and_flush(struct window *window, struct operation operation, repair *next);
 
-static inline bool fetches(const struct operation *operation)
-{
-    return operation->kind != PUT && operation->kind != ACCUMULATE;
-}
-
-static inline bool is_transfer(const struct operation *operation)
-{
-    return operation->kind == PUT || operation->kind == GET;
-}
-
 #endif

@@ -3,19 +3,17 @@
  * - osc/ucx ignores where a contiguous origin type starts, and on 4.1 a derived target's count;
  * - 4.1's osc/ucx lets a replacement overtake the fetch before it;
  * - osc/rdma up to 4.1.4 scatters the wrong memory into the result after its network atomics;
- * - osc/pt2pt confuses the sides of a long MPI_Get_accumulate with a derived target.
+ * - osc/pt2pt confuses the sides of a long MPI_Get_accumulate with a derived target, and
+ *   compares at the target, where only another datatype can avoid the host's faults of sign.
  *
  * We hand over the same data in a form that stock reads correctly. MPI promises atomicity for each
  * element only, so pairs can go one by one. */
 #include "common/host/osc_host.h"
 #include "common/host/osc_ops.h"
 #include "osc_ucxfix/fixes.h"
+#include "osc_ucxfix/ordinary.h"
 #include "osc_ucxfix/pieces.h"
 #include "osc_ucxfix/retype.h"
-
-enum {
-    ONE_FRAGMENT = 1024 /* less than any component moves in one step */
-};
 
 static bool is_derived(const struct buffer *buffer)
 {
@@ -36,7 +34,7 @@ static bool misreads_pairs(const struct window *window, const struct operation *
         window->on_one_node &&
         (operation->rank == window->rank || window->win->w_flavor == MPI_WIN_FLAVOR_ALLOCATE);
     if (window->component == STOCK_UCX)
-        return several && computes(operation->op);
+        return (several || derived) && computes(operation->op);
     if (window->component == STOCK_RDMA && !in_shared_memory)
         return several || pair == MPI_SHORT_INT;
     if (window->component == STOCK_PT2PT)
@@ -48,8 +46,8 @@ static bool is_too_long_for_pt2pt(const struct window *window, const struct oper
 {
     const struct buffer *target = &operation->target;
     return window->component == STOCK_PT2PT && operation->kind == GET_ACCUMULATE &&
-           operation->op != MPI_NO_OP && is_derived(target) &&
-           buffer_bytes(target) + ompi_datatype_pack_description_length(target->type) >
+           is_derived(target) &&
+           buffer_bytes(&operation->origin) + ompi_datatype_pack_description_length(target->type) >
                4 * (size_t)ONE_FRAGMENT;
 }
 
@@ -72,9 +70,11 @@ static void carry_as_integer(struct operation *pair)
 static int pass_at_offset(struct window *window, struct operation piece, ptrdiff_t offset)
 {
     if (piece.target.type == MPI_SHORT_INT && window->component != STOCK_UCX) {
-        if (window->component == STOCK_PT2PT) /* it computes at the target, beyond our reach */
+        /* osc/pt2pt computes at the target, beyond our reach, and would abort there. */
+        if (window->component != STOCK_PT2PT || piece.rank == window->rank)
+            carry_as_integer(&piece);
+        else if (computes(piece.op))
             return MPI_ERR_UNSUPPORTED_OPERATION;
-        carry_as_integer(&piece);
     }
     struct retyping retyping = {0};
     if (window->by_region)
@@ -109,11 +109,10 @@ static bool needs_plain_fetch(const struct window *window, const struct operatio
 {
     if (!HOST_IS_4_1 || operation->kind != GET_ACCUMULATE || operation->op == MPI_NO_OP)
         return false;
+    if (window->component == STOCK_UCX)
+        return operation->op == MPI_REPLACE;
     bool in_parts =
         is_derived(&operation->target) || buffer_bytes(&operation->target) > ONE_FRAGMENT;
-    if (window->component == STOCK_UCX)
-        return in_parts && operation->op == MPI_REPLACE &&
-               (element != MPI_BYTE || !is_derived(&operation->target));
     return window->component == STOCK_RDMA && hotfix->release.patch <= 4 &&
            !type_has_padding(element) &&
            (in_parts || is_derived(&operation->origin) || is_derived(&operation->result));
@@ -150,6 +149,11 @@ static int repair_accumulate(struct window *window, struct operation operation)
         is_too_long_for_pt2pt(window, &operation)) {
         hotfix_count(FIX_rma_accumulate_layouts);
         return piece_by_piece(window, &operation, element);
+    }
+    if (window->component == STOCK_PT2PT && (operation.op == MPI_MIN || operation.op == MPI_MAX) &&
+        type_is_miscompared(element)) {
+        hotfix_count(FIX_rma_accumulate_layouts);
+        return piece_by_piece(window, &operation, type_comparable(element));
     }
     if (window->component == STOCK_UCX && computes(operation.op))
         return straighten_for_ucx(window, operation, element);

@@ -1,18 +1,71 @@
 #include "osc_ucxfix/operation.h"
 
-#include "osc_ucxfix/window.h"
+#include "osc_ucxfix/ordinary.h"
 
-static inline __attribute__((always_inline)) int perform(ompi_win_t *win, enum operation_kind kind,
-                                                         int rank, struct buffer origin,
-                                                         struct buffer target, struct buffer result,
-                                                         ompi_op_t *op, const void *compare,
-                                                         ompi_request_t **request)
+#define LOCAL(buffer) (void *)(buffer).address, (buffer).count, (buffer).type
+#define REMOTE(call) (call)->rank, (call)->target.address, (call)->target.count, (call)->target.type
+
+INLINED int call_with_request(const ompi_osc_base_module_t *table, const struct operation *call,
+                              ompi_win_t *win)
+{
+    switch (call->kind) {
+    case PUT:
+        return table->osc_rput(LOCAL(call->origin), REMOTE(call), win, call->request);
+    case GET:
+        return table->osc_rget(LOCAL(call->result), REMOTE(call), win, call->request);
+    case ACCUMULATE:
+        return table->osc_raccumulate(LOCAL(call->origin), REMOTE(call), call->op, win,
+                                      call->request);
+    default:
+        return table->osc_rget_accumulate(LOCAL(call->origin), LOCAL(call->result), REMOTE(call),
+                                          call->op, win, call->request);
+    }
+}
+
+INLINED int make_call(const ompi_osc_base_module_t *table, const struct operation *call,
+                      ompi_win_t *win)
+{
+    if (call->request)
+        return call_with_request(table, call, win);
+    void *origin = (void *)call->origin.address, *result = (void *)call->result.address;
+    switch (call->kind) {
+    case PUT:
+        return table->osc_put(LOCAL(call->origin), REMOTE(call), win);
+    case GET:
+        return table->osc_get(LOCAL(call->result), REMOTE(call), win);
+    case ACCUMULATE:
+        return table->osc_accumulate(LOCAL(call->origin), REMOTE(call), call->op, win);
+    case GET_ACCUMULATE:
+        return table->osc_get_accumulate(LOCAL(call->origin), LOCAL(call->result), REMOTE(call),
+                                         call->op, win);
+    case FETCH_AND_OP:
+        return table->osc_fetch_and_op(origin, result, call->target.type, call->rank,
+                                       call->target.address, call->op, win);
+    default:
+        return table->osc_compare_and_swap(origin, call->compare, result, call->target.type,
+                                           call->rank, call->target.address, win);
+    }
+}
+
+int operation_call(const ompi_osc_base_module_t *table, const struct operation *operation,
+                   ompi_win_t *win)
+{
+    return make_call(table, operation, win);
+}
+
+INLINED int perform(ompi_win_t *win, enum operation_kind kind, int rank, struct buffer origin,
+                    struct buffer target, struct buffer result, ompi_op_t *op, const void *compare,
+                    ompi_request_t **request)
 {
     struct window *window = window_of(win);
     if (op == MPI_NO_OP)
         origin = (struct buffer){0, 0, target.type};
+    /* Its address goes nowhere, so the compiler leaves it in the registers. */
     const struct operation operation = {kind, rank, origin, target, result, op, compare, request};
-    return window->perform(window, &operation);
+    if (is_ordinary(window, &operation))
+        return make_call(&window->stock, &operation, win);
+    return window->perform(
+        window, &(struct operation){kind, rank, origin, target, result, op, compare, request});
 }
 
 static inline struct buffer local(const void *address, int count, ompi_datatype_t *type)
@@ -22,9 +75,9 @@ static inline struct buffer local(const void *address, int count, ompi_datatype_
 
 #define UNUSED local(NULL, 0, MPI_BYTE)
 
-static int rput(const void *origin, int count, ompi_datatype_t *type, int rank, ptrdiff_t at,
-                int target_count, ompi_datatype_t *target_type, ompi_win_t *win,
-                ompi_request_t **request)
+INLINED int rput(const void *origin, int count, ompi_datatype_t *type, int rank, ptrdiff_t at,
+                 int target_count, ompi_datatype_t *target_type, ompi_win_t *win,
+                 ompi_request_t **request)
 {
     return perform(win, PUT, rank, local(origin, count, type),
                    (struct buffer){at, target_count, target_type}, UNUSED, NULL, NULL, request);
@@ -36,9 +89,9 @@ static int put(const void *origin, int count, ompi_datatype_t *type, int rank, p
     return rput(origin, count, type, rank, at, target_count, target_type, win, NULL);
 }
 
-static int rget(void *result, int count, ompi_datatype_t *type, int rank, ptrdiff_t at,
-                int target_count, ompi_datatype_t *target_type, ompi_win_t *win,
-                ompi_request_t **request)
+INLINED int rget(void *result, int count, ompi_datatype_t *type, int rank, ptrdiff_t at,
+                 int target_count, ompi_datatype_t *target_type, ompi_win_t *win,
+                 ompi_request_t **request)
 {
     return perform(win, GET, rank, UNUSED, (struct buffer){at, target_count, target_type},
                    local(result, count, type), NULL, NULL, request);
@@ -50,9 +103,9 @@ static int get(void *result, int count, ompi_datatype_t *type, int rank, ptrdiff
     return rget(result, count, type, rank, at, target_count, target_type, win, NULL);
 }
 
-static int raccumulate(const void *origin, int count, ompi_datatype_t *type, int rank, ptrdiff_t at,
-                       int target_count, ompi_datatype_t *target_type, ompi_op_t *op,
-                       ompi_win_t *win, ompi_request_t **request)
+INLINED int raccumulate(const void *origin, int count, ompi_datatype_t *type, int rank,
+                        ptrdiff_t at, int target_count, ompi_datatype_t *target_type, ompi_op_t *op,
+                        ompi_win_t *win, ompi_request_t **request)
 {
     return perform(win, ACCUMULATE, rank, local(origin, count, type),
                    (struct buffer){at, target_count, target_type}, UNUSED, op, NULL, request);
@@ -65,10 +118,10 @@ static int accumulate(const void *origin, int count, ompi_datatype_t *type, int 
     return raccumulate(origin, count, type, rank, at, target_count, target_type, op, win, NULL);
 }
 
-static int rget_accumulate(const void *origin, int count, ompi_datatype_t *type, void *result,
-                           int result_count, ompi_datatype_t *result_type, int rank, ptrdiff_t at,
-                           int target_count, ompi_datatype_t *target_type, ompi_op_t *op,
-                           ompi_win_t *win, ompi_request_t **request)
+INLINED int rget_accumulate(const void *origin, int count, ompi_datatype_t *type, void *result,
+                            int result_count, ompi_datatype_t *result_type, int rank, ptrdiff_t at,
+                            int target_count, ompi_datatype_t *target_type, ompi_op_t *op,
+                            ompi_win_t *win, ompi_request_t **request)
 {
     return perform(win, GET_ACCUMULATE, rank, local(origin, count, type),
                    (struct buffer){at, target_count, target_type},
@@ -110,49 +163,4 @@ void operation_take_over(ompi_osc_base_module_t *table)
     table->osc_rget_accumulate = rget_accumulate;
     table->osc_fetch_and_op = fetch_and_op;
     table->osc_compare_and_swap = compare_and_swap;
-}
-
-#define LOCAL(buffer) (void *)(buffer).address, (buffer).count, (buffer).type
-#define REMOTE(call) (call)->rank, (call)->target.address, (call)->target.count, (call)->target.type
-
-static int call_with_request(const ompi_osc_base_module_t *table, const struct operation *call,
-                             ompi_win_t *win)
-{
-    switch (call->kind) {
-    case PUT:
-        return table->osc_rput(LOCAL(call->origin), REMOTE(call), win, call->request);
-    case GET:
-        return table->osc_rget(LOCAL(call->result), REMOTE(call), win, call->request);
-    case ACCUMULATE:
-        return table->osc_raccumulate(LOCAL(call->origin), REMOTE(call), call->op, win,
-                                      call->request);
-    default:
-        return table->osc_rget_accumulate(LOCAL(call->origin), LOCAL(call->result), REMOTE(call),
-                                          call->op, win, call->request);
-    }
-}
-
-int operation_call(const ompi_osc_base_module_t *table, const struct operation *call,
-                   ompi_win_t *win)
-{
-    if (call->request)
-        return call_with_request(table, call, win);
-    void *origin = (void *)call->origin.address, *result = (void *)call->result.address;
-    switch (call->kind) {
-    case PUT:
-        return table->osc_put(LOCAL(call->origin), REMOTE(call), win);
-    case GET:
-        return table->osc_get(LOCAL(call->result), REMOTE(call), win);
-    case ACCUMULATE:
-        return table->osc_accumulate(LOCAL(call->origin), REMOTE(call), call->op, win);
-    case GET_ACCUMULATE:
-        return table->osc_get_accumulate(LOCAL(call->origin), LOCAL(call->result), REMOTE(call),
-                                         call->op, win);
-    case FETCH_AND_OP:
-        return table->osc_fetch_and_op(origin, result, call->target.type, call->rank,
-                                       call->target.address, call->op, win);
-    default:
-        return table->osc_compare_and_swap(origin, call->compare, result, call->target.type,
-                                           call->rank, call->target.address, win);
-    }
 }

@@ -25,6 +25,16 @@ struct operation {
     ompi_request_t **request; /* NULL unless the call is request-based */
 };
 
+static inline bool fetches(const struct operation *operation)
+{
+    return operation->kind != PUT && operation->kind != ACCUMULATE;
+}
+
+static inline bool is_transfer(const struct operation *operation)
+{
+    return operation->kind == PUT || operation->kind == GET;
+}
+
 /* Points all ten operations of `table` at the window's `perform`. */
 void operation_take_over(ompi_osc_base_module_t *table);
 

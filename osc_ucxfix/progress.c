@@ -1,6 +1,6 @@
 /* A peer may hold a lock, or keep an epoch open, until a message to this process has been received.
  * But osc/ucx waits by polling UCX alone, and a program may poll with calls that poll nothing:
- * osc/sm's MPI_Win_test, or any component's lock and flush.
+ * osc/sm's MPI_Win_test, or any component's lock, flush and request-based fetch.
  *
  * osc/ucx's loops have no hook, and the words that they wait on are private. So we redirect the one
  * function that they call, and add Open MPI's progress while a thread is in one of them. */
@@ -10,12 +10,13 @@
 
 enum {
     SPINS_PER_PROGRESS = 64,
-    CALLS_PER_PROGRESS = 256
+    CALLS_PER_PROGRESS = 512
 };
 
 static int (*stock_poll)(void *worker);
 static int waiting_threads;
 static bool redirected;
+static ompi_osc_base_module_t repaired;
 
 static void make_progress(void)
 {
@@ -144,11 +145,34 @@ static int flush_local_all(ompi_win_t *win)
     return polled(win)->osc_flush_local_all(win);
 }
 
+/* A wait for a request that is complete already polls nothing either. */
+static int rget(void *result, int count, ompi_datatype_t *type, int rank, ptrdiff_t at,
+                int target_count, ompi_datatype_t *target_type, ompi_win_t *win,
+                ompi_request_t **request)
+{
+    polled(win);
+    return repaired.osc_rget(result, count, type, rank, at, target_count, target_type, win,
+                             request);
+}
+
+static int rget_accumulate(const void *origin, int count, ompi_datatype_t *type, void *result,
+                           int result_count, ompi_datatype_t *result_type, int rank, ptrdiff_t at,
+                           int target_count, ompi_datatype_t *target_type, ompi_op_t *op,
+                           ompi_win_t *win, ompi_request_t **request)
+{
+    polled(win);
+    return repaired.osc_rget_accumulate(origin, count, type, result, result_count, result_type,
+                                        rank, at, target_count, target_type, op, win, request);
+}
+
 void mend_progress(struct window *window, ompi_osc_base_module_t *table,
                    const ompi_osc_base_component_t *component)
 {
     if (!window_has(window, FIX_rma_progress) || window->component == STOCK_OTHER)
         return;
+    operation_take_over(&repaired);
+    table->osc_rget = rget;
+    table->osc_rget_accumulate = rget_accumulate;
     table->osc_lock = lock;
     table->osc_lock_all = lock_all;
     table->osc_sync = synchronize;

@@ -12,9 +12,9 @@
 #include <sys/param.h>
 #include <unistd.h>
 
-/* Unless osc_rdma_max_attach is set. A slot costs 16 bytes and the size of a key. */
+/* Unless osc_rdma_max_attach is set. Stock clears every slot when it makes a window. */
 enum {
-    RAISED_LIMIT = 8192
+    RAISED_LIMIT = 5000
 };
 
 /* Stock gives regions in the same pages one slot, which lasts until all of them are gone. */

@@ -1,5 +1,6 @@
 /* As in a message, the side that receives may be larger than the data. Stock takes the length from
- * the wrong side, or walks past the end of the shorter one.
+ * the wrong side, or walks past the end of the shorter one. Without any data, it may still update
+ * one element of a derived type.
  *
  * We cut the larger side down to the data. */
 #include "osc_ucxfix/fixes.h"
@@ -14,7 +15,7 @@ static int pass_part(struct window *window, const struct operation *whole, size_
     struct operation part = *whole;
     struct buffer *buffers[] = {&part.origin, &part.target, &part.result};
     for (int i = 0; i < 3; i++)
-        if (buffers[i]->count > 0 && (bytes == 0 || buffer_bytes(buffers[i]) != bytes))
+        if (bytes == 0 || (buffers[i]->count > 0 && buffer_bytes(buffers[i]) != bytes))
             *buffers[i] = retype_slice(&retyping, buffers[i], element, skip, bytes);
     int status = retyping.status;
     if (status == MPI_SUCCESS)
@@ -41,7 +42,7 @@ int repair_sizes(struct window *window, const struct operation *operation)
     bool sends = operation->kind != GET && operation->op != MPI_NO_OP;
     size_t sent = sends ? buffer_bytes(&operation->origin) : target;
     size_t room = fetches(operation) ? buffer_bytes(&operation->result) : target;
-    bool is_alike = sent == target && room == target && (target || !operation->target.count);
+    bool is_alike = sent == target && room == target && target > 0;
     /* An overflow is the program's error, and stock deals with it as before. */
     if (is_alike || sent > target || target > room || !window_has(window, FIX_rma_unequal_sizes))
         return repair_layouts(window, operation);

@@ -27,6 +27,7 @@ struct window {
     bool on_one_node;
     bool single_intrinsic; /* osc/ucx has the hint acc_single_intrinsic */
     bool by_region;        /* osc/rdma looks a region up for each operation, and we help it */
+    bool has_shortcut;     /* ordinary operations go straight to stock */
     unsigned polls;
     unsigned attach_limit; /* osc/rdma's, for this window */
     void *attachments;     /* of whichever fix handles attach and detach */

@@ -63,7 +63,7 @@ static void probe_signs(void)
     }
 }
 
-static ompi_datatype_t *comparable(ompi_datatype_t *element)
+ompi_datatype_t *type_comparable(ompi_datatype_t *element)
 {
     for (int i = 0; i < SIGN_COUNT; i++)
         if (element == signs[i].type && signs[i].needed)
@@ -73,7 +73,7 @@ static ompi_datatype_t *comparable(ompi_datatype_t *element)
 
 void op_apply(ompi_op_t *op, const void *in, void *in_out, int count, ompi_datatype_t *element)
 {
-    ompi_op_reduce(op, (void *)in, in_out, count, comparable(element));
+    ompi_op_reduce(op, (void *)in, in_out, count, type_comparable(element));
 }
 
 static void keep_least(void *in, void *in_out, int *count, ompi_datatype_t **element)
@@ -84,11 +84,6 @@ static void keep_least(void *in, void *in_out, int *count, ompi_datatype_t **ele
 static void keep_greatest(void *in, void *in_out, int *count, ompi_datatype_t **element)
 {
     op_apply(MPI_MAX, in, in_out, *count, *element);
-}
-
-bool type_is_miscompared(ompi_datatype_t *element)
-{
-    return comparable(element) != element;
 }
 
 static void replace(void *in, void *in_out, int *count, ompi_datatype_t **element)

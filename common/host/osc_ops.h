@@ -26,9 +26,14 @@ int copy_bytes(void *to, const void *from, size_t size);
 /* For an operation that computes: not MPI_REPLACE or MPI_NO_OP. */
 void op_apply(ompi_op_t *op, const void *in, void *in_out, int count, ompi_datatype_t *element);
 
-/* Whether the host's MPI_MIN and MPI_MAX get this type's sign wrong. op_apply and the disguised
- * operations get it right. */
-bool type_is_miscompared(ompi_datatype_t *element);
+/* An equivalent type whose sign the host's MPI_MIN and MPI_MAX get right. op_apply and the
+ * disguised operations use it. */
+ompi_datatype_t *type_comparable(ompi_datatype_t *element);
+
+static inline bool type_is_miscompared(ompi_datatype_t *element)
+{
+    return type_comparable(element) != element;
+}
 
 /* Call once the host has chosen its implementations of the operations. */
 void op_prepare_disguises(void);

@@ -83,11 +83,15 @@ static int update(const struct job *job)
     const struct remote at = {job->peer->control.link, job->peer->latest.key, address};
     void *fetched = (void *)job->fetched.address, *operand = (void *)job->operand.address;
     size_t size = job->operand.type->super.size;
-    if (!job->compare)
-        return fabric_atomic(&at, job->operation->op == MPI_SUM ? FABRIC_ADD : FABRIC_SWAP, size,
-                             operand, fetched);
-    memcpy(fetched, operand, size);
-    return fabric_atomic(&at, FABRIC_COMPARE_AND_SWAP, size, job->compare, fetched);
+    enum fabric_atomic action = job->operation->op == MPI_SUM ? FABRIC_ADD : FABRIC_SWAP;
+    if (job->compare) {
+        memcpy(fetched, operand, size);
+        operand = job->compare;
+        action = FABRIC_COMPARE_AND_SWAP;
+    }
+    if (!job->peer->latest.is_mapped && fabric_delegate_update(&at, action, size, operand, fetched))
+        return MPI_SUCCESS;
+    return fabric_atomic(&at, action, size, operand, fetched);
 }
 
 static int update_locked(const struct job *job)

@@ -4,6 +4,7 @@
 #include "osc_ucxfix/own/own.h"
 
 #include <stdlib.h>
+#include <unistd.h>
 
 static void destroy(struct own_window *own)
 {
@@ -47,7 +48,7 @@ static bool expose_memory(struct own_window *own, const struct creation *new, st
     if (own->dynamic)
         return true;
     if (new->flavor == MPI_WIN_FLAVOR_ALLOCATE &&
-        posix_memalign(&own->allocated, CACHE_LINE, new->size) != 0)
+        posix_memalign(&own->allocated, (size_t)getpagesize(), new->size) != 0)
         return false;
     card->base = (uintptr_t)(new->flavor == MPI_WIN_FLAVOR_ALLOCATE ? own->allocated : *new->base);
     return new->size == 0 || own_add_region(own, card->base, new->size) == MPI_SUCCESS;

@@ -7,7 +7,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-typedef struct ucp_ep *fabric_link;
+typedef struct link *fabric_link;
 typedef struct ucp_rkey *fabric_key;
 typedef struct ucp_mem *fabric_registration;
 
@@ -65,6 +65,9 @@ static inline void tally_drop(struct tally *tally)
 int fabric_put(const struct remote *to, const void *from, size_t size, struct tally *tally);
 int fabric_get(const struct remote *from, void *to, size_t size, struct tally *tally);
 
+/* Tries to start a transfer by asking a process on this node to copy. False if it did not. */
+bool fabric_delegate(const struct remote *remote, bool is_put, void *local, size_t size);
+
 /* A get that has ended when it returns. */
 int fabric_read(const struct remote *from, void *to, size_t size);
 
@@ -77,6 +80,10 @@ enum fabric_atomic {
 /* On 4 or 8 aligned bytes. `value` gets the old contents. Without it, only a flush completes. */
 int fabric_atomic(const struct remote *at, enum fabric_atomic action, size_t size,
                   const void *operand, void *value);
+
+/* Tries to have a process on this node do the same, but not atomically. False if it did not. */
+bool fabric_delegate_update(const struct remote *at, enum fabric_atomic action, size_t size,
+                            const void *operand, void *value);
 
 /* Completes at the peer all that was started on `link`. */
 int fabric_flush(fabric_link link);

@@ -1,12 +1,13 @@
 /* The origin's side of the directory: finding a peer's region, and caching its key. */
 #include "osc_ucxfix/own/own.h"
 
-#include <stdlib.h>
+#include <sys/param.h>
 
 enum {
     SEARCH_AGAIN = -1,
     DEEPEST_TREE = 256, /* far beyond a real one; a search that a change has misled may loop */
-    MOST_SEARCHES = 1000
+    MOST_DESCENTS = 3,  /* a steady rhythm of changes can mislead every one */
+    SCAN_BYTES = 16384
 };
 
 union any_entry {
@@ -32,9 +33,7 @@ static int read_control(const struct peer *peer, size_t offset, void *to, size_t
 
 void own_drop_cache(struct peer *peer)
 {
-    for (uint32_t index = 1; index <= peer->cache.highest_index; index++)
-        fabric_release_key(((struct cached_region *)range_at(&peer->cache, index))->key);
-    range_map_clear(&peer->cache);
+    key_cache_clear(&peer->cache, fabric_release_key);
     peer->latest = (struct cached_region){0};
 }
 
@@ -102,18 +101,44 @@ static int follow_table(struct peer *peer)
     return MPI_SUCCESS;
 }
 
+static int read_entries(const struct peer *peer, uint32_t first, uint32_t count, void *to)
+{
+    return read_from(peer->table, peer->mapped_table, (size_t)first * peer->table_stride, to,
+                     (size_t)count * peer->table_stride);
+}
+
 /* The tree may change meanwhile. A sealed entry is right however the search came to it. */
+static bool is_sealed_around(const struct peer *peer, const struct entry *entry, uint64_t address)
+{
+    return range_holds(&entry->range, address) &&
+           entry->seal == entry_seal(entry, peer->table_stride);
+}
+
 static int descend(const struct peer *peer, uint32_t index, uint64_t address, struct entry *entry)
 {
     for (int depth = 0; index && index < peer->table_capacity && depth < DEEPEST_TREE; depth++) {
-        int status = read_from(peer->table, peer->mapped_table, (size_t)index * peer->table_stride,
-                               entry, peer->table_stride);
+        int status = read_entries(peer, index, 1, entry);
+        if (status != MPI_SUCCESS || is_sealed_around(peer, entry, address))
+            return status;
+        index = entry->range.child[entry->range.base <= address];
+    }
+    return MPI_ERR_RMA_RANGE;
+}
+
+/* An entry keeps its place in the table while it is attached, so no change can mislead this. */
+static int scan(const struct peer *peer, uint64_t address, struct entry *entry)
+{
+    _Alignas(struct entry) char batch[SCAN_BYTES];
+    for (uint32_t first = 0, count; first < peer->table_capacity; first += count) {
+        count = MIN(peer->table_capacity - first, SCAN_BYTES / peer->table_stride);
+        int status = read_entries(peer, first, count, batch);
         if (status != MPI_SUCCESS)
             return status;
-        if (range_holds(&entry->range, address))
-            return entry->seal == entry_seal(entry, peer->table_stride) ? MPI_SUCCESS
-                                                                        : MPI_ERR_RMA_RANGE;
-        index = entry->range.child[entry->range.base <= address];
+        for (size_t i = 0; i < count; i++) {
+            memcpy(entry, batch + i * peer->table_stride, peer->table_stride);
+            if (is_sealed_around(peer, entry, address))
+                return MPI_SUCCESS;
+        }
     }
     return MPI_ERR_RMA_RANGE;
 }
@@ -123,35 +148,37 @@ static int read_summary(const struct peer *peer, struct summary *summary)
     return read_control(peer, offsetof(struct control, summary), summary, sizeof *summary);
 }
 
-static int search_once(struct peer *peer, const struct summary *summary, uint64_t address,
-                       struct entry *entry)
-{
-    int status = summary->table_address == peer->table.address ? MPI_SUCCESS : follow_table(peer);
-    if (status != MPI_SUCCESS)
-        return status;
-    return descend(peer, (uint32_t)summary->version_and_root, address, entry);
-}
-
-/* Finding nothing counts only if the tree stood still, or if it happens again and again. */
-static int search(struct peer *peer, uint64_t address, struct entry *entry)
+/* Finding nothing counts after a descent if the tree stood still, and after a scan if the table did
+ * not move. */
+static int search_once(struct peer *peer, bool by_scan, uint64_t address, struct entry *entry)
 {
     struct summary before, after;
     int status = read_summary(peer, &before);
-    for (int searches = 0; status == MPI_SUCCESS && searches < MOST_SEARCHES; before = after) {
-        int found = search_once(peer, &before, address, entry);
-        if (found != MPI_ERR_RMA_RANGE && found != SEARCH_AGAIN)
-            return found;
-        status = read_summary(peer, &after);
-        if (status != MPI_SUCCESS)
+    if (status == MPI_SUCCESS && before.table_address != peer->table.address)
+        status = follow_table(peer);
+    if (status != MPI_SUCCESS)
+        return status;
+    status = by_scan ? scan(peer, address, entry)
+                     : descend(peer, (uint32_t)before.version_and_root, address, entry);
+    if (status != MPI_ERR_RMA_RANGE)
+        return status;
+    status = read_summary(peer, &after);
+    if (status != MPI_SUCCESS)
+        return status;
+    bool stood_still = before.version_and_root == after.version_and_root &&
+                       !(before.version_and_root & ONE_VERSION);
+    bool is_certain = after.table_address == peer->table.address && (by_scan || stood_still);
+    return is_certain ? MPI_ERR_RMA_RANGE : SEARCH_AGAIN;
+}
+
+static int search(struct peer *peer, uint64_t address, struct entry *entry)
+{
+    for (unsigned tries = 0;; tries++) {
+        int status = search_once(peer, tries >= MOST_DESCENTS, address, entry);
+        if (status != SEARCH_AGAIN)
             return status;
-        if (memcmp(&before, &after, sizeof before) != 0)
-            searches++;
-        else if (found == MPI_ERR_RMA_RANGE && !(before.version_and_root & ONE_VERSION))
-            break;
-        else
-            opal_progress();
+        opal_progress();
     }
-    return status == MPI_SUCCESS ? MPI_ERR_RMA_RANGE : status;
 }
 
 static int fetch_region(struct peer *peer, uint64_t address)
@@ -163,24 +190,34 @@ static int fetch_region(struct peer *peer, uint64_t address)
     fabric_key key = fabric_unpack(peer->control.link, found.entry.key);
     if (!key)
         return MPI_ERR_OTHER;
-    struct cached_region *region = (struct cached_region *)range_map_insert(
-        &peer->cache, found.entry.range.base, found.entry.range.size);
+    struct cached_region *region =
+        key_cache_add(&peer->cache, found.entry.range.base, found.entry.range.size);
     if (!region) {
         fabric_release_key(key);
         return MPI_ERR_NO_MEM;
     }
     region->key = key;
+    region->is_mapped = fabric_mapping(key, address) != NULL;
     peer->latest = *region;
+    return MPI_SUCCESS;
+}
+
+static int find_own_region(const struct own_window *own, struct peer *self, uint64_t address)
+{
+    const struct range *range = range_map_at_or_below(&own->regions, address);
+    if (!range || !range_holds(range, address))
+        return MPI_ERR_RMA_RANGE;
+    self->latest.range = *range;
     return MPI_SUCCESS;
 }
 
 int own_find_region(struct own_window *own, struct peer *peer, uint64_t address)
 {
-    bool is_self = peer->rank == own->rank;
-    struct range *range = range_map_at_or_below(is_self ? &own->regions : &peer->cache, address);
-    if (!range || !range_holds(range, address))
-        return is_self ? MPI_ERR_RMA_RANGE : fetch_region(peer, address);
-    peer->latest.range = *range;
-    peer->latest.key = is_self ? NULL : ((struct cached_region *)range)->key;
+    if (peer->rank == own->rank)
+        return find_own_region(own, peer, address);
+    const struct cached_region *region = key_cache_find(&peer->cache, address);
+    if (!region)
+        return fetch_region(peer, address);
+    peer->latest = *region;
     return MPI_SUCCESS;
 }

@@ -69,6 +69,11 @@ int fabric_get(const struct remote *from, void *to, size_t size, struct tally *t
     return MPI_ERR_UNSUPPORTED_OPERATION;
 }
 
+bool fabric_delegate(const struct remote *remote, bool is_put, void *local, size_t size)
+{
+    return false;
+}
+
 int fabric_read(const struct remote *from, void *to, size_t size)
 {
     return MPI_ERR_UNSUPPORTED_OPERATION;
@@ -78,6 +83,12 @@ int fabric_atomic(const struct remote *at, enum fabric_atomic action, size_t siz
                   const void *operand, void *value)
 {
     return MPI_ERR_UNSUPPORTED_OPERATION;
+}
+
+bool fabric_delegate_update(const struct remote *at, enum fabric_atomic action, size_t size,
+                            const void *operand, void *value)
+{
+    return false;
 }
 
 int fabric_flush(fabric_link link)

@@ -8,17 +8,13 @@
 #include "osc_ucxfix/mutex.h"
 #include "osc_ucxfix/operation.h"
 #include "osc_ucxfix/own/directory.h"
+#include "osc_ucxfix/own/key_cache.h"
 #include "osc_ucxfix/selection.h"
 
 /* What a rank tells the others at creation. Its worker's address and its control key follow. */
 struct card {
     uint64_t control, base;
     uint32_t unit, address_size;
-};
-
-struct cached_region {
-    struct range range;
-    fabric_key key;
 };
 
 /* Made when a rank is first used. */
@@ -31,12 +27,13 @@ struct peer {
     bool unflushed;                       /* transfers may be under way */
     bool released;   /* so may the release of a lock, for which only freeing waits */
     bool being_told; /* of a detach */
+    int shares;      /* of its lock, taken on behalf of MPI_Win_lock_all */
 
     struct remote table;
     const char *mapped_table; /* or NULL */
     uint32_t table_stride, table_capacity;
 
-    struct range_map cache; /* of struct cached_region */
+    struct key_cache cache;
     struct cached_region latest;
     uint64_t detaches, lease_end;
 };
@@ -72,7 +69,7 @@ struct own_window {
     uint8_t locked_all; /* the access that MPI_Win_lock_all gave, or 0 */
     bool fenced;
     int locks;
-    unsigned idle_calls;
+    unsigned polls;
     int *started, started_count; /* NULL outside an access epoch */
     MPI_Request *exposure;       /* NULL outside an exposure epoch */
     int exposure_count;
@@ -81,6 +78,19 @@ struct own_window {
 static inline struct own_window *own_of(const ompi_win_t *win)
 {
     return (struct own_window *)win->w_osc_module;
+}
+
+/* A program that polls with calls which never wait may be waiting for a peer that needs our
+ * progress. Threads may lose a count, which only delays it. */
+static inline void own_keep_moving(struct own_window *own)
+{
+    enum {
+        POLLS_PER_PROGRESS = 32
+    };
+    unsigned polls = __atomic_load_n(&own->polls, __ATOMIC_RELAXED) + 1;
+    __atomic_store_n(&own->polls, polls, __ATOMIC_RELAXED);
+    if (polls % POLLS_PER_PROGRESS == 0)
+        opal_progress();
 }
 
 /* creation.c. Collective, and succeeds on all ranks or on none. */
@@ -145,6 +155,10 @@ int own_perform(struct window *window, const struct operation *operation);
 /* accumulate.c. Complete at both ends when it returns. */
 int own_accumulate(struct own_window *own, struct peer *peer, const struct operation *operation,
                    const struct buffer *target);
+
+/* passive.c. Under MPI_Win_lock_all, takes the peer's lock before it is first accessed. It lets go
+ * of the window's mutex while it waits. */
+int own_lock_for_access(struct own_window *own, struct peer *peer);
 
 /* passive.c and active.c fill in their part of a module. */
 void own_offer_passive_target(ompi_osc_base_module_t *module);

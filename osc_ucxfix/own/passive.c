@@ -3,10 +3,6 @@
 
 #define EXCLUSIVE (UINT64_C(1) << 32)
 
-enum {
-    CALLS_PER_PROGRESS = 16
-};
-
 static int on_lock_word(struct own_window *own, int rank, enum fabric_atomic action,
                         uint64_t operand, uint64_t *value)
 {
@@ -17,16 +13,6 @@ static int on_lock_word(struct own_window *own, int rank, enum fabric_atomic act
                       : MPI_ERR_OTHER;
     mutex_leave(&own->mutex);
     return status;
-}
-
-/* A program that polls with these calls may be waiting for a peer that needs our progress. */
-static void keep_moving(struct own_window *own)
-{
-    mutex_enter(&own->mutex);
-    bool due = ++own->idle_calls % CALLS_PER_PROGRESS == 0;
-    mutex_leave(&own->mutex);
-    if (due)
-        opal_progress();
 }
 
 static int acquire_exclusive(struct own_window *own, int rank)
@@ -122,14 +108,11 @@ static int flush(int rank, ompi_win_t *win)
     if (rank < 0 || rank >= own->ranks)
         return MPI_ERR_RANK;
     mutex_enter(&own->mutex);
-    struct peer *peer = own->peers[rank];
-    bool idle = !peer || !peer->unflushed;
-    int status = own->locked_all || own->locks ? own_flush_peer(peer) : MPI_ERR_RMA_SYNC;
+    int status =
+        own->locked_all || own->locks ? own_flush_peer(own->peers[rank]) : MPI_ERR_RMA_SYNC;
     mutex_leave(&own->mutex);
-    if (idle) {
-        __atomic_thread_fence(__ATOMIC_SEQ_CST);
-        keep_moving(own);
-    }
+    __atomic_thread_fence(__ATOMIC_SEQ_CST);
+    own_keep_moving(own);
     return status;
 }
 
@@ -140,7 +123,7 @@ static int flush_all(ompi_win_t *win)
     int status = own->locked_all || own->locks ? own_flush_peers(own) : MPI_ERR_RMA_SYNC;
     mutex_leave(&own->mutex);
     __atomic_thread_fence(__ATOMIC_SEQ_CST);
-    keep_moving(own);
+    own_keep_moving(own);
     return status;
 }
 
@@ -153,48 +136,57 @@ static int unlock(int rank, ompi_win_t *win)
     return own->access[rank] ? release(own, rank, close_epoch(own, rank)) : MPI_ERR_RMA_SYNC;
 }
 
-static int release_first(struct own_window *own, int count, unsigned access)
+int own_lock_for_access(struct own_window *own, struct peer *peer)
 {
-    int status = MPI_SUCCESS;
-    for (int rank = 0; rank < count && !(access & ACCESS_UNCHECKED); rank++) {
-        int released = release(own, rank, access);
-        status = status == MPI_SUCCESS ? released : status;
-    }
+    if (own->locked_all != ACCESS_SHARED || peer->shares > 0)
+        return MPI_SUCCESS;
+    mutex_leave(&own->mutex);
+    int status = acquire(own, peer->rank, ACCESS_SHARED);
+    mutex_enter(&own->mutex);
+    /* Several threads may each have taken one. */
+    peer->shares += status == MPI_SUCCESS;
     return status;
 }
 
+/* Only the caller's own lock must be held on return, for its loads and stores. Taking the others
+ * now would connect every pair of ranks. */
 static int lock_all(int assertions, ompi_win_t *win)
 {
     struct own_window *own = own_of(win);
-    unsigned access = access_for(MPI_LOCK_SHARED, assertions);
     if (own->locked_all || own->locks || own->started)
         return MPI_ERR_RMA_SYNC;
-    for (int rank = 0; rank < own->ranks && !(access & ACCESS_UNCHECKED); rank++) {
-        int status = acquire(own, rank, access);
-        if (status != MPI_SUCCESS) {
-            release_first(own, rank, access);
-            return status;
-        }
-    }
-    own->locked_all = (uint8_t)access;
+    mutex_enter(&own->mutex);
+    own->locked_all = (uint8_t)access_for(MPI_LOCK_SHARED, assertions);
     own->fenced = false;
-    return MPI_SUCCESS;
+    struct peer *self = own_peer(own, own->rank);
+    int status = self ? own_lock_for_access(own, self) : MPI_ERR_OTHER;
+    if (status != MPI_SUCCESS)
+        own->locked_all = 0;
+    mutex_leave(&own->mutex);
+    return status;
 }
 
 static int unlock_all(ompi_win_t *win)
 {
     struct own_window *own = own_of(win);
-    unsigned access = own->locked_all;
-    int status = access ? flush_all(win) : MPI_ERR_RMA_SYNC;
+    int status = own->locked_all ? flush_all(win) : MPI_ERR_RMA_SYNC;
     if (status != MPI_SUCCESS)
         return status;
+    mutex_enter(&own->mutex);
     own->locked_all = 0;
-    return release_first(own, own->ranks, access);
+    for (struct peer *peer = own->used_peers; peer && status == MPI_SUCCESS; peer = peer->next) {
+        if (peer->shares > 0)
+            status = own_control_atomic(own, peer, offsetof(struct control, epoch_lock), FABRIC_ADD,
+                                        -(uint64_t)peer->shares, NULL);
+        peer->shares = 0;
+    }
+    mutex_leave(&own->mutex);
+    return status;
 }
 
 static int synchronize(ompi_win_t *win)
 {
-    keep_moving(own_of(win));
+    own_keep_moving(own_of(win));
     __atomic_thread_fence(__ATOMIC_SEQ_CST);
     return MPI_SUCCESS;
 }

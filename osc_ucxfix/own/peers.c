@@ -22,8 +22,7 @@ struct peer *own_meet_peer(struct own_window *own, int rank)
     struct peer *peer = malloc(sizeof *peer);
     if (!peer)
         return NULL;
-    *peer = (struct peer){
-        .next = own->used_peers, .rank = rank, .cache.stride = sizeof(struct cached_region)};
+    *peer = (struct peer){.next = own->used_peers, .rank = rank, .cache = EMPTY_KEY_CACHE};
     memcpy(&peer->card, card, sizeof peer->card);
     if (own->on_fabric && !connect_to(peer, card + sizeof peer->card)) {
         free(peer);

@@ -64,6 +64,7 @@ static void move_tree(struct own_window *own, const struct fabric_memory *memory
         memcpy(table->key, memory->packed_key, memory->key_size);
     table->seal = table_seal(table);
     own->control->summary.table_address = table->address;
+    __atomic_thread_fence(__ATOMIC_RELEASE);
     /* Whoever still looks there must find nothing, and start again. */
     if (old.nodes)
         memset(old.nodes, 0, (size_t)old.capacity * old.stride);

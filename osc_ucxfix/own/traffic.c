@@ -2,6 +2,8 @@
 #include "osc_ucxfix/clock.h"
 #include "osc_ucxfix/own/worker.h"
 
+#include <string.h>
+
 enum {
     POLLS_PER_PROGRESS = 128, /* the peer may need this process's other traffic to move */
     QUEUED_PER_POLL = 64
@@ -27,7 +29,7 @@ static int await(ucs_status_ptr_t request, uint64_t deadline)
     for (unsigned polls = 1; (status = ucp.request_check_status(request)) == UCS_INPROGRESS;
          polls++) {
         if (polls % POLLS_PER_PROGRESS) {
-            ucp.worker_progress(worker.handle);
+            worker_poll();
             continue;
         }
         if (deadline != FOREVER && nanoseconds_now() > deadline)
@@ -68,37 +70,53 @@ static int let_run(ucs_status_ptr_t request, struct tally *tally)
     else
         ucp.request_free(request);
     if (++queued % QUEUED_PER_POLL == 0)
-        ucp.worker_progress(worker.handle);
+        worker_poll();
     return MPI_SUCCESS;
+}
+
+/* With the worker's lock held. */
+static int start(const struct remote *at, bool is_put, void *local, size_t size,
+                 struct tally *tally)
+{
+    const ucp_request_param_t reporting = reporting_to(tally);
+    const ucp_request_param_t *details = tally ? &reporting : &plain;
+    ucp_ep_h endpoint = at->link->endpoint;
+    at->link->started++;
+    return let_run(is_put ? ucp.put_nbx(endpoint, local, size, at->address, at->key, details)
+                          : ucp.get_nbx(endpoint, local, size, at->address, at->key, details),
+                   tally);
 }
 
 int fabric_put(const struct remote *to, const void *from, size_t size, struct tally *tally)
 {
-    const ucp_request_param_t reporting = reporting_to(tally);
     mutex_enter(&worker.lock);
-    int status = let_run(
-        ucp.put_nbx(to->link, from, size, to->address, to->key, tally ? &reporting : &plain),
-        tally);
+    int status = start(to, true, (void *)from, size, tally);
     mutex_leave(&worker.lock);
     return status;
 }
 
 int fabric_get(const struct remote *from, void *to, size_t size, struct tally *tally)
 {
-    const ucp_request_param_t reporting = reporting_to(tally);
     mutex_enter(&worker.lock);
-    int status = let_run(
-        ucp.get_nbx(from->link, to, size, from->address, from->key, tally ? &reporting : &plain),
-        tally);
+    int status = start(from, false, to, size, tally);
     mutex_leave(&worker.lock);
     return status;
+}
+
+bool fabric_delegate(const struct remote *remote, bool is_put, void *local, size_t size)
+{
+    mutex_enter(&worker.lock);
+    bool posted =
+        errand_post(&remote->link->errand, remote, is_put ? ERRAND_PUT : ERRAND_GET, local, size);
+    mutex_leave(&worker.lock);
+    return posted;
 }
 
 int fabric_read(const struct remote *from, void *to, size_t size)
 {
     mutex_enter(&worker.lock);
-    int status =
-        await(ucp.get_nbx(from->link, to, size, from->address, from->key, &plain), FOREVER);
+    int status = await(
+        ucp.get_nbx(from->link->endpoint, to, size, from->address, from->key, &plain), FOREVER);
     mutex_leave(&worker.lock);
     return status;
 }
@@ -114,17 +132,48 @@ int fabric_atomic(const struct remote *at, enum fabric_atomic action, size_t siz
         .datatype = ucp_dt_make_contig(size),
         .reply_buffer = value};
     mutex_enter(&worker.lock);
-    int status = await(
-        ucp.atomic_op_nbx(at->link, codes[action], operand, 1, at->address, at->key, &details),
-        FOREVER);
+    at->link->started += !value;
+    int status = await(ucp.atomic_op_nbx(at->link->endpoint, codes[action], operand, 1, at->address,
+                                         at->key, &details),
+                       FOREVER);
     mutex_leave(&worker.lock);
     return status;
+}
+
+bool fabric_delegate_update(const struct remote *at, enum fabric_atomic action, size_t size,
+                            const void *operand, void *value)
+{
+    struct errand *errand = &at->link->errand;
+    struct update update = {.action = action, .width = (uint32_t)size};
+    memcpy(&update.operand, operand, size);
+    if (action == FABRIC_COMPARE_AND_SWAP)
+        memcpy(&update.value, value, size);
+    mutex_enter(&worker.lock);
+    bool done = errand_post(errand, at, ERRAND_UPDATE, &update, sizeof update) &&
+                errand_await(errand, worker.mailbox.base);
+    mutex_leave(&worker.lock);
+    if (done)
+        memcpy(value, &update.value, size);
+    return done;
+}
+
+/* With the worker's lock held. */
+static int settle(struct errand *errand)
+{
+    if (!errand->pending || errand_await(errand, worker.mailbox.base))
+        return MPI_SUCCESS;
+    return start(&errand->remote, errand->kind == ERRAND_PUT, errand->local, errand->size, NULL);
 }
 
 int fabric_flush_until(fabric_link link, uint64_t deadline)
 {
     mutex_enter(&worker.lock);
-    int status = await(ucp.ep_flush_nbx(link, &plain), deadline);
+    int status = settle(&link->errand);
+    uint64_t started = link->started;
+    if (status == MPI_SUCCESS && link->flushed != started)
+        status = await(ucp.ep_flush_nbx(link->endpoint, &plain), deadline);
+    if (status == MPI_SUCCESS && started > link->flushed)
+        link->flushed = started;
     mutex_leave(&worker.lock);
     return status;
 }

@@ -19,6 +19,9 @@ static int move(struct own_window *own, struct peer *peer, const struct transfer
         return copy_bytes(is_put ? (char *)address : local, is_put ? local : (char *)address, size);
     const struct remote remote = {peer->control.link, peer->latest.key, address};
     peer->unflushed = true;
+    if (!transfer->tally && !peer->latest.is_mapped &&
+        fabric_delegate(&remote, is_put, local, size))
+        return MPI_SUCCESS;
     return is_put ? fabric_put(&remote, local, size, transfer->tally)
                   : fabric_get(&remote, local, size, transfer->tally);
 }
@@ -137,9 +140,8 @@ static int transfer_with_request(struct own_window *own, struct peer *peer,
 static bool overflows(const struct operation *operation)
 {
     size_t target = buffer_bytes(&operation->target);
-    bool fetches = operation->kind != PUT && operation->kind != ACCUMULATE;
     return buffer_bytes(&operation->origin) > target ||
-           (fetches && target > buffer_bytes(&operation->result));
+           (fetches(operation) && target > buffer_bytes(&operation->result));
 }
 
 static int perform(struct own_window *own, const struct operation *operation)
@@ -152,7 +154,9 @@ static int perform(struct own_window *own, const struct operation *operation)
     if (overflows(operation))
         return MPI_ERR_TRUNCATE;
     struct peer *peer = own_peer(own, operation->rank);
-    int status = peer ? own_refresh_cache(own, peer) : MPI_ERR_OTHER;
+    int status = peer ? own_lock_for_access(own, peer) : MPI_ERR_OTHER;
+    if (status == MPI_SUCCESS)
+        status = own_refresh_cache(own, peer);
     if (status != MPI_SUCCESS)
         return status;
 
@@ -172,5 +176,7 @@ int own_perform(struct window *window, const struct operation *operation)
     mutex_enter(&own->mutex);
     int status = perform(own, operation);
     mutex_leave(&own->mutex);
+    if (operation->request)
+        own_keep_moving(own);
     return status;
 }

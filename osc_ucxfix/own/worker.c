@@ -5,6 +5,8 @@
 #include "osc_ucxfix/digest.h"
 #include "osc_ucxfix/range_map.h"
 
+#include <stdlib.h>
+
 const bool fabric_is_built = true;
 
 struct worker worker = {.lock = PTHREAD_MUTEX_INITIALIZER};
@@ -15,8 +17,13 @@ struct known_link {
     fabric_link link;
 };
 
+/* How peers reach this process. UCP's address and the mailbox's key follow. */
+struct address {
+    uint64_t mailbox, key_offset;
+};
+
 static struct range_map links = {.stride = sizeof(struct known_link)};
-static ucp_address_t *address;
+static struct address *address;
 static size_t address_size;
 static int windows;
 static pthread_mutex_t joining = PTHREAD_MUTEX_INITIALIZER;
@@ -26,7 +33,7 @@ static int progress(void)
     bool threads = opal_using_threads();
     if (threads && pthread_mutex_trylock(&worker.lock) != 0)
         return 0;
-    unsigned events = ucp.worker_progress(worker.handle);
+    unsigned events = worker_poll();
     if (threads)
         pthread_mutex_unlock(&worker.lock);
     return (int)events;
@@ -48,14 +55,33 @@ static bool make_context(void)
     return status == UCS_OK;
 }
 
+static bool make_address(void)
+{
+    ucp_address_t *name;
+    size_t name_size;
+    const struct fabric_memory *mailbox = &worker.mailbox;
+    if (!fabric_register(NULL, sizeof(struct mailbox), &worker.mailbox) ||
+        ucp.worker_get_address(worker.handle, &name, &name_size) != UCS_OK)
+        return false;
+    memset(mailbox->base, 0, sizeof(struct mailbox));
+    address_size = sizeof *address + name_size + mailbox->key_size;
+    address = malloc(address_size);
+    if (address) {
+        *address = (struct address){(uintptr_t)mailbox->base, sizeof *address + name_size};
+        memcpy(address + 1, name, name_size);
+        memcpy((char *)address + address->key_offset, mailbox->packed_key, mailbox->key_size);
+    }
+    ucp.worker_release_address(worker.handle, name);
+    return address != NULL;
+}
+
 static bool start(void)
 {
     const ucp_worker_params_t wishes = {
         .field_mask = UCP_WORKER_PARAM_FIELD_THREAD_MODE,
         .thread_mode = opal_using_threads() ? UCS_THREAD_MODE_SERIALIZED : UCS_THREAD_MODE_SINGLE};
     if (ucp_library_find() && make_context() &&
-        ucp.worker_create(worker.context, &wishes, &worker.handle) == UCS_OK &&
-        ucp.worker_get_address(worker.handle, &address, &address_size) == UCS_OK)
+        ucp.worker_create(worker.context, &wishes, &worker.handle) == UCS_OK && make_address())
         return true;
     fabric_shut_down();
     return false;
@@ -79,21 +105,34 @@ void fabric_leave(void)
     mutex_leave(&joining);
 }
 
+static void drop_links(void)
+{
+    for (uint32_t index = 1; index <= links.highest_index; index++) {
+        fabric_link link = ((struct known_link *)range_at(&links, index))->link;
+        if (link)
+            fabric_release_key(link->mailbox_key);
+        free(link);
+    }
+    range_map_clear(&links);
+}
+
 void fabric_shut_down(void)
 {
     if (windows > 0)
         opal_progress_unregister(progress);
-    if (address)
-        ucp.worker_release_address(worker.handle, address);
+    drop_links();
     if (worker.handle)
         ucp.worker_destroy(worker.handle);
+    fabric_release_packed_key(&worker.mailbox);
+    fabric_deregister(worker.mailbox.registration);
     if (worker.context)
         ucp.cleanup(worker.context);
-    range_map_clear(&links);
+    free(address);
     windows = 0;
     address = NULL;
     worker.handle = NULL;
     worker.context = NULL;
+    worker.mailbox = (struct fabric_memory){0};
 }
 
 const void *fabric_address(size_t *size)
@@ -102,17 +141,39 @@ const void *fabric_address(size_t *size)
     return address;
 }
 
-fabric_link fabric_connect(const void *peer, size_t size)
+static void map_mailbox(fabric_link link, const char *peer)
+{
+    struct address header;
+    void *mailbox;
+    memcpy(&header, peer, sizeof header);
+    if (ucp.ep_rkey_unpack(link->endpoint, peer + header.key_offset, &link->mailbox_key) != UCS_OK)
+        link->mailbox_key = NULL;
+    else if (ucp.rkey_ptr(link->mailbox_key, header.mailbox, &mailbox) == UCS_OK)
+        link->errand.mailbox = mailbox;
+}
+
+static fabric_link make_link(const char *peer)
 {
     const ucp_ep_params_t wishes = {.field_mask = UCP_EP_PARAM_FIELD_REMOTE_ADDRESS,
-                                    .address = peer};
+                                    .address = (const void *)(peer + sizeof(struct address))};
+    fabric_link link = calloc(1, sizeof *link);
+    if (!link || ucp.ep_create(worker.handle, &wishes, &link->endpoint) != UCS_OK) {
+        free(link);
+        return NULL;
+    }
+    map_mailbox(link, peer);
+    return link;
+}
+
+fabric_link fabric_connect(const void *peer, size_t size)
+{
     uint64_t name = digest(0, peer, size);
     mutex_enter(&worker.lock);
     struct known_link *known = (struct known_link *)range_map_find(&links, name);
     if (!known)
         known = (struct known_link *)range_map_insert(&links, name, 0);
-    if (known && !known->link && ucp.ep_create(worker.handle, &wishes, &known->link) != UCS_OK)
-        known->link = NULL;
+    if (known && !known->link)
+        known->link = make_link(peer);
     fabric_link link = known ? known->link : NULL;
     mutex_leave(&worker.lock);
     return link;
@@ -167,7 +228,7 @@ fabric_key fabric_unpack(fabric_link link, const void *packed_key)
 {
     fabric_key key;
     mutex_enter(&worker.lock);
-    ucs_status_t status = ucp.ep_rkey_unpack(link, packed_key, &key);
+    ucs_status_t status = ucp.ep_rkey_unpack(link->endpoint, packed_key, &key);
     mutex_leave(&worker.lock);
     return status == UCS_OK ? key : NULL;
 }

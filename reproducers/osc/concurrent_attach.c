@@ -27,6 +27,9 @@ static void *write_and_read(void *thread)
         MUST(MPI_Fetch_and_op(&round, &back, MPI_LONG, 1, at, MPI_SUM, win));
         MUST(MPI_Win_flush(1, win));
         EXPECT_EQUAL(back, round);
+        if (has_argument("and-miss"))
+            EXPECT_CLASS(MPI_Put(&round, 1, MPI_LONG, 1, at + PAGE, 1, MPI_LONG, win),
+                         MPI_ERR_RMA_RANGE);
     }
     return NULL;
 }
@@ -53,6 +56,7 @@ static void in_threads(void *(*work)(void *))
         pthread_join(threads[i], NULL);
 }
 
+/* With "and-miss", each round also tries memory that is not attached. */
 REPRODUCER_STARTED(attach_during_access, WITH_THREADS)
 {
     need_ranks(2);

@@ -4,6 +4,7 @@
  * Arguments: the rounds, then flavors. "single" makes the promise acc_single_intrinsic. */
 #include "reproducers/osc/windows.h"
 
+#include <sched.h>
 #include <stddef.h>
 
 enum {
@@ -14,7 +15,7 @@ struct counters {
     long longs[WIDE];
     double real;
     short narrow;
-    long guarded; /* by an exclusive lock */
+    long guarded, busy; /* by an exclusive lock */
 };
 
 static MPI_Win win;
@@ -78,6 +79,27 @@ static void add_under_lock(void)
     MUST(MPI_Win_unlock(0, win));
 }
 
+/* An exclusive lock keeps out MPI_Win_lock_all too, so no reader sees a half-made update. */
+static void read_beside_writers(long rounds)
+{
+    for (long round = 0, seen; round < rounds; round++) {
+        if ((round + world_rank) % 2) {
+            MUST(MPI_Win_lock_all(0, win));
+            MUST(MPI_Get(&seen, 1, MPI_LONG, 0, AT(busy), 1, MPI_LONG, win));
+            MUST(MPI_Win_unlock_all(win));
+            EXPECT_EQUAL(seen, 0);
+            continue;
+        }
+        MUST(MPI_Win_lock(MPI_LOCK_EXCLUSIVE, 0, 0, win));
+        for (long busy = 1; busy >= 0; busy--) {
+            MUST(MPI_Put(&busy, 1, MPI_LONG, 0, AT(busy), 1, MPI_LONG, win));
+            MUST(MPI_Win_flush(0, win));
+            sched_yield();
+        }
+        MUST(MPI_Win_unlock(0, win));
+    }
+}
+
 static void contend(int flavor, MPI_Info info, long rounds)
 {
     struct exposed exposed = expose(MPI_COMM_WORLD, flavor, sizeof(struct counters), info);
@@ -90,6 +112,7 @@ static void contend(int flavor, MPI_Info info, long rounds)
     MUST(MPI_Barrier(MPI_COMM_WORLD));
     for (long round = 0; round < rounds / 4; round++)
         add_under_lock();
+    read_beside_writers(rounds / 8);
     settle(win);
     const struct counters *counters = exposed.memory;
     if (world_rank == 0) {

@@ -107,11 +107,10 @@ static bool measure(struct element *element)
     return size > 0;
 }
 
-/* osc/pt2pt computes at the target, where its faults with these cannot be mended. */
+/* osc/pt2pt computes at the target, where its faults with this pair cannot be mended. */
 static bool is_left_out(MPI_Datatype type)
 {
-    return has_argument("for-pt2pt") &&
-           (type == MPI_SHORT_INT || type == MPI_OFFSET || type == MPI_UNSIGNED_LONG);
+    return has_argument("for-pt2pt") && type == MPI_SHORT_INT;
 }
 
 const struct element *all_elements(int *count)

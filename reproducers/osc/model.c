@@ -157,7 +157,7 @@ void model_run(struct model *model)
         run->trial.with_request &= model->epoch < EPOCH_FENCE;
         run_prepare(run, image_of(model, i), &model->seed);
     }
-    if (dynamic && !has_argument("one-region"))
+    if (dynamic)
         cut_regions_anew(model);
     exchange(model, model->image, model->window.memory);
     issue_in_epoch(model);

@@ -61,6 +61,8 @@ static void sweep_layouts(struct model *model)
             try_forms(model, (struct trial){CALL_GET_ACCUMULATE, element, *op, .length = 4});
             if (op->op != MPI_NO_OP)
                 try_forms(model, (struct trial){CALL_ACCUMULATE, element, *op, .length = 3});
+            if (element->fields[1].number != NOTHING)
+                try_forms(model, (struct trial){CALL_GET_ACCUMULATE, element, *op, .length = 1});
         }
 }
 

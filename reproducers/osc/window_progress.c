@@ -87,6 +87,45 @@ static void in_polling(void)
     end_step();
 }
 
+enum fetching {
+    BY_FLUSH,
+    BY_GET_REQUEST,
+    BY_ACCUMULATE_REQUEST,
+    FETCHING_COUNT
+};
+
+static long fetch(enum fetching how)
+{
+    MPI_Request fetching = MPI_REQUEST_NULL;
+    MPI_Aint at = exposed.start[0];
+    long value;
+    if (how == BY_FLUSH) {
+        MPI_Get(&value, 1, MPI_LONG, 0, at, 1, MPI_LONG, exposed.win);
+        MPI_Win_flush(0, exposed.win);
+    } else if (how == BY_GET_REQUEST) {
+        MPI_Rget(&value, 1, MPI_LONG, 0, at, 1, MPI_LONG, exposed.win, &fetching);
+    } else {
+        MPI_Rget_accumulate(NULL, 0, MPI_LONG, &value, 1, MPI_LONG, 0, at, 1, MPI_LONG, MPI_NO_OP,
+                            exposed.win, &fetching);
+    }
+    MPI_Wait(&fetching, MPI_STATUS_IGNORE);
+    return value;
+}
+
+static void in_fetching(enum fetching how)
+{
+    MUST(MPI_Win_lock_all(0, exposed.win));
+    send_into_call();
+    if (world_rank == 0) {
+        *(volatile long *)exposed.memory = how + 1L;
+        MUST(MPI_Win_sync(exposed.win));
+    }
+    while (world_rank == 1 && fetch(how) != how + 1L)
+        continue;
+    MUST(MPI_Win_unlock_all(exposed.win));
+    end_step();
+}
+
 static void in_every_other_call(void)
 {
     in_exposure(false);
@@ -96,6 +135,8 @@ static void in_every_other_call(void)
     in_lock(MPI_LOCK_SHARED, 0);
     in_lock(0, 1);
     in_polling();
+    for (enum fetching how = 0; how < FETCHING_COUNT; how++)
+        in_fetching(how);
 }
 
 REPRODUCER(window_progress)

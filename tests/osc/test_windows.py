@@ -1,0 +1,96 @@
+"""One-sided jobs that are more than a line of reproducers/osc.cases."""
+import os
+import subprocess
+from pathlib import Path
+
+import pytest
+
+from support import cases, install, jobs
+
+UCX, RDMA = cases.variables("osc-ucx"), cases.variables("osc-rdma", "impatient")
+TCP = cases.variables("osc-ucx", "ucx-tcp")
+FIXES = [fix for fix, entry in install.catalogue().items() if entry.plugin == "osc"]
+FLAVORS = ["create", "allocate", "dynamic"]
+
+
+def with_unpatched_rank(rank, *arguments, env):
+    return jobs.mpirun(2, install.SOURCE / "tests/common/only_on.sh", rank,
+                       "OMPI_MCA_opal_mca_base_component_path=SYSTEM_DEFAULT", install.REPRODUCE,
+                       *arguments, env=env)
+
+
+def test_the_refcount_fix_alone():
+    job = jobs.reproduce(2, "attach_refcount", 32, env={
+        **UCX, "OMPI_MCA_hotfix_disable": "all", "OMPI_MCA_hotfix_enable": "ucx_attach_refcount"})
+    job.assert_fixed_by("ucx_attach_refcount")
+    assert job.states("ucx_dynamic_windows") == {"off"}
+
+
+@pytest.mark.parametrize("fix, unpatched, reproducer", [("ucx_requests", 1, "pending_requests"),
+                                                        ("rma_progress", 0, "window_progress")])
+def test_a_local_fix_beside_an_unpatched_peer(fix, unpatched, reproducer):
+    job = with_unpatched_rank(unpatched, reproducer, "create", env=UCX)
+    job.assert_fixed_by(fix)
+    assert job.states("ucx_dynamic_windows") == {"stood-down"}
+
+
+def test_rdma_keeps_its_table_beside_an_unpatched_peer():
+    job = with_unpatched_rank(0, "many_regions", 40, env=RDMA)
+    job.assert_passed()
+    assert job.states("rdma_attach_limit") == {"stood-down"}
+
+
+def test_a_site_that_excludes_ucx_does_not_get_it_back():
+    job = jobs.reproduce(2, "many_regions", 100, env={**UCX, "OMPI_MCA_osc": "^ucx,pt2pt"})
+    job.assert_fixed_by("rdma_attach_limit")
+    assert job.count("ucx_dynamic_windows") == 0
+
+
+@pytest.mark.once
+def test_the_plugin_does_not_load_ucx():
+    needed = subprocess.run(["readelf", "--dynamic", install.PLUGINS / "mca_osc_ucxfix.so"],
+                            capture_output=True, text=True, check=True).stdout
+    assert "libmpi" in needed and "libuc" not in needed
+
+
+def test_mpi4py_attaches_its_objects():
+    job = jobs.mpi4py(2, Path(__file__).with_name("pickles_on_demand.py"), env=UCX)
+    job.assert_fixed_by("ucx_dynamic_windows")
+
+
+@pytest.mark.thorough
+@pytest.mark.parametrize("env", [UCX, RDMA], ids=["ucx", "rdma"])
+@pytest.mark.parametrize("fix", FIXES)
+def test_a_healthy_job_without_one_fix(fix, env):
+    job = jobs.mpirun(2, install.BUILD / "job-common", "healthy",
+                      env={**env, "OMPI_MCA_hotfix_disable": fix})
+    job.assert_passed()
+    assert job.count(fix) == 0
+
+
+PLACES = [
+    pytest.param(3, None, UCX, FLAVORS, id="ucx"),
+    pytest.param(3, None, TCP, FLAVORS, id="ucx-tcp"),
+    pytest.param(4, "2,2", UCX, ["dynamic"], id="ucx-two-nodes"),
+    pytest.param(3, None, RDMA, FLAVORS, id="rdma"),
+    pytest.param(4, "2,2", RDMA, FLAVORS, id="rdma-two-nodes", marks=pytest.mark.releases("5.0")),
+    pytest.param(3, None, cases.variables("osc-sm"), ["allocate", "shared"], id="sm"),
+    pytest.param(2, None, cases.variables("osc-pt2pt"), [*FLAVORS, "for-pt2pt"], id="pt2pt",
+                 marks=pytest.mark.releases("4.1")),
+]
+SEED = int(os.environ.get("RANDOM_SEED", "100"))
+EPOCHS = int(os.environ.get("RANDOM_EPOCHS", "300"))
+
+
+@pytest.mark.thorough
+@pytest.mark.parametrize("ranks, nodes, env, flavors", PLACES)
+def test_many_random_epochs(ranks, nodes, env, flavors):
+    jobs.reproduce(ranks, "random_epochs", SEED, EPOCHS, *flavors, nodes=nodes, env=env,
+                   limit=4 * EPOCHS + 120).assert_passed()
+
+
+@pytest.mark.thorough
+@pytest.mark.parametrize("ranks, nodes, env, flavors", PLACES)
+def test_long_contention(ranks, nodes, env, flavors):
+    jobs.reproduce(ranks, "contended_updates", 4 * EPOCHS, *flavors, nodes=nodes, env=env,
+                   limit=4 * EPOCHS + 120).assert_passed()

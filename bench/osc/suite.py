@@ -1,0 +1,46 @@
+"""Our dynamic windows beside stock's and MPICH's, and what the shims cost on other windows."""
+import functools
+import subprocess
+import sys
+
+from comparison import FIXED, Comparison, Side
+from support import cases, install
+
+PROGRAM = "bench-windows"
+WITH_MPICH = [str(install.SOURCE / "scripts/with-install"), "conda-mpich"]
+
+
+@functools.cache
+def build_for_mpich() -> list[str]:
+    program = str(install.BUILD / f"{PROGRAM}-mpich")
+    compiler = [*WITH_MPICH, "mpicc", "-O2", "-I", str(install.SOURCE), "-o", program]
+    if subprocess.run([*compiler, str(install.SOURCE / "bench/osc/windows.c")]).returncode == 0:
+        return [program]
+    print("MPICH could not be installed, so its column stays empty", file=sys.stderr)
+    return []
+
+
+def on_mpich(ranks: int) -> list[str]:
+    if not build_for_mpich():
+        return ["true"]
+    return [*WITH_MPICH, "mpiexec", "-bind-to", "hwthread", "-n", str(ranks), *build_for_mpich()]
+
+
+UCX, RDMA = cases.variables("osc-ucx"), cases.variables("osc-rdma")
+FEW_REGIONS = {"MOST_REGIONS": "32"}
+STOCK = Side("stock", env=FEW_REGIONS)
+
+SUITE = [
+    Comparison("windows on UCX", PROGRAM, measures=["created", "dynamic", "regions"], sides=[
+        Side("osc/ucx", env={**UCX, **FEW_REGIONS}),
+        Side("osc/rdma", env={**RDMA, **FEW_REGIONS}),
+        Side("MPICH", command=on_mpich),
+        Side("fixed", fixed=True, env=UCX)]),
+    Comparison("windows on UCX over TCP", PROGRAM, sides=[STOCK, FIXED],
+               measures=["created_put", "dynamic_put", "dynamic_get", "dynamic_fetch_and_op"],
+               env={**UCX, "UCX_TLS": "tcp,self"}, slow=True),
+    Comparison("windows allocated by osc/ucx", PROGRAM, measures=["allocated"], env=UCX),
+    Comparison("windows of osc/rdma", PROGRAM, measures=["allocated", "created", "dynamic"],
+               env=RDMA),
+    Comparison("windows of osc/sm", PROGRAM, measures=["allocated"], env=cases.variables("osc-sm")),
+]

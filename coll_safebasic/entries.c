@@ -2,16 +2,20 @@
 #include "coll_safebasic/repair.h"
 #include "coll_safebasic/routine.h"
 
-SPECIALISED int enter(struct call call)
-{
-    assign_roles(&call);
-    if (OPAL_LIKELY(is_routine(&call)))
-        return run_routine(&call);
-    /* A copy, so that on the short path the call stays in registers. */
-    struct repair repair;
-    repair.call = call;
-    return safebasic_repair(&repair);
-}
+/* The long path describes the call afresh, since the compiler keeps `call` in registers only if it
+ * is never copied. Writing it to memory would take longer than all of the short path. */
+#define ENTER(its_kind, its_form, ...)                                                \
+    struct call call = CALL(its_kind, its_form, __VA_ARGS__);                         \
+    assign_roles(&call);                                                              \
+    if (OPAL_LIKELY(is_routine(&call)))                                               \
+        return run_routine(&call);                                                    \
+    REPAIR(its_kind, its_form, __VA_ARGS__)
+
+#define REPAIR(its_kind, its_form, ...)                  \
+    struct repair repair;                                \
+    repair.call = CALL(its_kind, its_form, __VA_ARGS__); \
+    assign_roles(&repair.call);                          \
+    return safebasic_repair(&repair)
 
 /* Each shape of argument list has its PARAMETERS, and the FIELDS that they fill. */
 /* clang-format off */
@@ -92,19 +96,18 @@ SPECIALISED int enter(struct call call)
     static int safebasic_##name(shape##_PARAMETERS details ompi_communicator_t *comm, \
                                 mca_coll_base_module_t *module) \
     { \
-        return enter(CALL(kind, BLOCKING, shape##_FIELDS details)); \
+        ENTER(kind, BLOCKING, shape##_FIELDS details); \
     } \
     static int safebasic_i##name(shape##_PARAMETERS details ompi_communicator_t *comm, \
                                  ompi_request_t **request, mca_coll_base_module_t *module) \
     { \
-        return enter(CALL(kind, NONBLOCKING, .request = request, shape##_FIELDS details)); \
+        ENTER(kind, NONBLOCKING, .request = request, shape##_FIELDS details); \
     } \
     static int safebasic_##name##_init(shape##_PARAMETERS details ompi_communicator_t *comm, \
                                        ompi_info_t *info, ompi_request_t **request, \
                                        mca_coll_base_module_t *module) \
     { \
-        return enter(CALL(kind, PERSISTENT, .info = info, .request = request, \
-                          shape##_FIELDS details)); \
+        REPAIR(kind, PERSISTENT, .info = info, .request = request, shape##_FIELDS details); \
     }
 /* NOLINTEND(bugprone-macro-parentheses) */
 

@@ -46,7 +46,7 @@ SPECIALISED bool reduction_is_routine(const struct call *call)
 SPECIALISED bool is_routine(const struct call *call)
 {
     const safebasic_module_t *module = call->module;
-    if (call->form == PERSISTENT || !is_kind(call, module->routine[call->form]))
+    if (!is_kind(call, module->routine[call->form]))
         return false;
     if (call->form == NONBLOCKING) {
         if (*module->next_tag <= module->tag_alarm || call->kind == NEIGHBOR_ALLTOALLW)

@@ -80,8 +80,26 @@ static void gather_everywhere(enum form form)
     free(all);
 }
 
-/* Arguments: any of reduce_scatter, block, allgather and inter; "i" or "persistent" for that form.
- */
+/* On an intercommunicator world rank 0 is one group, and sends nothing. */
+static void gather_vectors(enum form form, bool inter)
+{
+    int senders = world_size - inter, *counts = ints_from(0, senders), *at = ints_from(0, senders);
+    bool sends = !inter || world_rank > 0, receives = !inter || world_rank == 0;
+    for (int sender = 0; sender < senders; sender++) {
+        counts[sender] = receives ? share : 0;
+        at[sender] = sender * share;
+    }
+    unsigned char *out = marked_blocks(1, world_rank + !inter), *all = marked_blocks(senders, 0);
+    MPI_Comm comm = inter ? split_intercomm(1) : MPI_COMM_WORLD;
+    COLLECTIVE(form, Allgatherv, allgatherv, out, sends ? share : 0, MPI_BYTE, all, counts, at,
+               MPI_BYTE, comm);
+    expect_marks(all, receives ? senders : 0, 1);
+    free(out);
+    free(all);
+}
+
+/* Arguments: any of reduce_scatter, block, allgather, allgatherv and inter; "i" or "persistent" for
+ * that form. */
 REPRODUCER(large_totals)
 {
     enum form form = has_argument("i") ? NONBLOCKING : BLOCKING;
@@ -93,6 +111,8 @@ REPRODUCER(large_totals)
         scatter_maxima(form, has_argument("block"));
     if (has_argument("allgather"))
         gather_everywhere(form);
+    if (has_argument("allgatherv"))
+        gather_vectors(form, has_argument("inter"));
     if (has_argument("inter"))
         gather_and_deal(form);
 }

@@ -71,6 +71,14 @@ def test_contiguous_data_keeps_stock_s_messages(ranks, tmp_path):
     assert traffic(ranks, True, tmp_path / "fixed") == stock
 
 
+@pytest.mark.thorough
+@pytest.mark.parametrize("form", ["blocking", "i", "persistent"])
+@pytest.mark.parametrize("ranks, calls", [(2, "reduce_scatter"), (2, "block"),
+                                          (2, "allgather allgatherv"), (3, "inter allgatherv")])
+def test_totals_past_2_to_the_31(ranks, calls, form):
+    jobs.reproduce(ranks, "large_totals", *calls.split(), form, limit=400).assert_passed()
+
+
 def each_sample(thorough):
     """One case for each fix. Large totals take gigabytes, so CI leaves them to the plain case."""
     return pytest.mark.parametrize("case", [

@@ -185,6 +185,9 @@ hotfix_set hotfix_fixes_for(ompi_communicator_t *comm)
 {
     if (!hotfix_layout_holds())
         return 0;
-    hotfix_set shared = hotfix->on & hotfix_fixes_with_scope(HOTFIX_PEERS);
+    static _Atomic hotfix_set peer_fixes;
+    if (!peer_fixes)
+        peer_fixes = hotfix_fixes_with_scope(HOTFIX_PEERS);
+    hotfix_set shared = hotfix->on & peer_fixes;
     return !shared || hotfix_agreed_on(comm) ? hotfix->on : hotfix->on & ~shared;
 }

@@ -17,6 +17,7 @@ enum outcome safebasic_fix_forced_order(struct repair *repair);
 
 /* han_rank_order.c */
 enum outcome safebasic_fix_han_rank_order(struct repair *repair);
+enum outcome safebasic_fix_han_in_place(struct repair *repair);
 void safebasic_bypass_han(struct repair *repair);
 
 /* inter_barrier.c, inter_reduce.c, inter_scatter.c and inter_vectors.c */

@@ -78,12 +78,16 @@ void safebasic_bypass_han(struct repair *repair)
         repair->stock = hotfix_coll_slot_under(call->comm, call->module->han, call->kind);
 }
 
+static bool is_cut_into_segments(const struct call *call)
+{
+    size_t segment = safebasic_han_segment(call->kind);
+    struct block data = block_of(&call->receive, 0);
+    return segment > 0 && bytes_in(data) > segment && data.count > 1;
+}
+
 static bool overruns_last_segment(const struct call *call)
 {
-    size_t segment = safebasic_han_allreduce_segment();
-    struct block data = block_of(&call->receive, 0);
-    return hotfix_coll_han_overruns_segments(hotfix->release) && segment > 0 &&
-           bytes_in(data) > segment && data.count > 1;
+    return hotfix_coll_han_overruns_segments(hotfix->release) && is_cut_into_segments(call);
 }
 
 static bool misplaces_blocks(struct repair *repair)
@@ -122,6 +126,18 @@ enum outcome safebasic_fix_han_rank_order(struct repair *repair)
     } else if (call->kind == GATHER && call->in_place && call->module->nodes_interleave &&
                safebasic_han_gathers_in_tasks()) {
         send_own_block(call);
+    }
+    return PASSED_ON;
+}
+
+/* coll_ignored_arguments: 4.1's han steps through the send buffer even if it is MPI_IN_PLACE. */
+enum outcome safebasic_fix_han_in_place(struct repair *repair)
+{
+    const struct call *call = &repair->call;
+    if (call->in_place && call->module->han && hotfix_coll_han_offsets_in_place(hotfix->release) &&
+        is_cut_into_segments(call)) {
+        hotfix_count(FIX_coll_ignored_arguments);
+        safebasic_send_from_copy(repair);
     }
     return PASSED_ON;
 }

@@ -30,15 +30,9 @@ enum outcome safebasic_fix_inter_reduce_order(struct repair *repair)
 
 enum outcome safebasic_fix_inter_in_place(struct repair *repair)
 {
-    struct call *call = &repair->call;
-    if (!call->in_place)
+    if (!repair->call.in_place)
         return PASSED_ON;
     hotfix_count(FIX_inter_split_type);
-    struct block copy =
-        safebasic_plan_scratch(&repair->plan, (size_t)call->receive.count, call->receive.type);
-    safebasic_plan_copy(&repair->plan, call->receive.buffer, copy);
-    call->send.buffer = copy.address;
-    call->send.used = true;
-    call->in_place = false;
+    safebasic_send_from_copy(repair);
     return PASSED_ON;
 }

@@ -38,7 +38,7 @@ static void choose_routine_kinds(safebasic_module_t *module)
     if (module->over_inter)
         blocking &= ~INTER_VECTORS;
     if (module->han)
-        blocking &= ~(module->han_kinds | ONLY(GATHER) | ONLY(SCATTER));
+        blocking &= ~(module->han_kinds | ONLY(GATHER) | ONLY(SCATTER) | ONLY(REDUCE));
     if (module->size == 1)
         blocking &= ~ONLY(ALLTOALLW);
     if (safebasic_tags_are_narrow())
@@ -48,17 +48,20 @@ static void choose_routine_kinds(safebasic_module_t *module)
 }
 
 /* Each slot that we take adds to the cost of making a communicator. */
-static void take_slots(safebasic_module_t *module)
+static void take_slots(safebasic_module_t *module, struct hotfix_coll_slot *table)
 {
     int sound = ONLY(BARRIER) | (safebasic_tags_are_narrow() ? 0 : NEIGHBORS & ~NEIGHBOR_UNIFORM);
-    hotfix_coll_function *functions = hotfix_coll_functions(&module->super);
+    int taken = 0;
 #pragma GCC unroll 3
     for (enum form form = BLOCKING; form < FORM_COUNT; form++)
 #pragma GCC unroll 22
         for (enum kind kind = 0; kind < KIND_COUNT; kind++)
-            if (module->below[slot_of(kind, form)].function &&
-                !(form == BLOCKING && (sound & ONLY(kind))))
-                functions[slot_of(kind, form)] = safebasic_entries[kind][form];
+            if (table[slot_of(kind, form)].module && !(form == BLOCKING && (sound & ONLY(kind)))) {
+                hotfix_coll_take_slot(&table[slot_of(kind, form)], safebasic_entries[kind][form],
+                                      &module->super);
+                taken++;
+            }
+    module->super.super.obj_reference_count += taken;
 }
 
 /* han releases itself when it gives up a slot (see stock.c). */
@@ -86,8 +89,25 @@ static void note_inter(safebasic_module_t *module, ompi_communicator_t *comm)
     module->over_inter = safebasic_is_stock(module->below[GATHER].module, STOCK_INTER);
 }
 
+/* The framework disables only the modules that are in the table, once for each of their slots. */
+static int disable(mca_coll_base_module_t *base, ompi_communicator_t *comm)
+{
+    safebasic_module_t *module = (safebasic_module_t *)base;
+    base->coll_module_disable = NULL;
+    mca_coll_base_module_t *previous = NULL;
+    for (int slot = 0; slot < HOTFIX_COLL_SLOTS; slot++) {
+        mca_coll_base_module_t *hidden = module->below[slot].module;
+        if (hidden == previous || !hidden)
+            continue;
+        if (hidden->coll_module_disable)
+            hidden->coll_module_disable(hidden, comm);
+        previous = hidden;
+    }
+    return OMPI_SUCCESS;
+}
+
 /* Modules are enabled in rising priority, so the communicator's table holds what we sit on. The
- * framework copies our entries over it when this returns, and keeps every enabled module alive. */
+ * framework keeps every enabled module alive. */
 static int enable(mca_coll_base_module_t *base, ompi_communicator_t *comm)
 {
     safebasic_module_t *module = (safebasic_module_t *)base;
@@ -106,25 +126,10 @@ static int enable(mca_coll_base_module_t *base, ompi_communicator_t *comm)
         note_inter(module, comm);
     else
         note_han(module, safebasic_past_sync(module, comm, GATHER).module);
+    if (hotfix_coll_any_to_disable(comm))
+        base->coll_module_disable = disable;
     choose_routine_kinds(module);
-    take_slots(module);
-    return OMPI_SUCCESS;
-}
-
-/* The framework disables only the modules that are in the table, once for each of their slots. */
-static int disable(mca_coll_base_module_t *base, ompi_communicator_t *comm)
-{
-    safebasic_module_t *module = (safebasic_module_t *)base;
-    base->coll_module_disable = NULL;
-    mca_coll_base_module_t *previous = NULL;
-    for (int slot = 0; slot < HOTFIX_COLL_SLOTS; slot++) {
-        mca_coll_base_module_t *hidden = module->below[slot].module;
-        if (hidden == previous || !hidden)
-            continue;
-        if (hidden->coll_module_disable)
-            hidden->coll_module_disable(hidden, comm);
-        previous = hidden;
-    }
+    take_slots(module, hotfix_coll_slots(comm));
     return OMPI_SUCCESS;
 }
 
@@ -138,6 +143,5 @@ mca_coll_base_module_t *safebasic_module_create(ompi_communicator_t *comm)
         return NULL;
     module->fixes = fixes;
     module->super.coll_module_enable = enable;
-    module->super.coll_module_disable = disable;
     return &module->super;
 }

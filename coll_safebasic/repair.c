@@ -42,6 +42,7 @@ static const struct stage {
     {FIX_inter_split_type,       NOW | INTER,    ONLY(ALLREDUCE),  safebasic_fix_inter_in_place},
     {FIX_self_alltoallw_offsets, NOW | INTRA,    ONLY(ALLTOALLW),  safebasic_fix_self_alltoallw},
     {FIX_coll_ignored_arguments, ALWAYS | BOTH,  EVERY_KIND,       fix_ignored_arguments},
+    {FIX_coll_ignored_arguments, NOW | INTRA,    ONLY(REDUCE),     safebasic_fix_han_in_place},
     {FIX_forced_reduce_order,    ALWAYS | INTRA, ONLY(REDUCE) | ONLY(ALLREDUCE) | ONLY(REDUCE_SCATTER),
                                                                    safebasic_fix_forced_order},
     {FIX_han_rank_order,         NOW | INTRA,    ONLY(GATHER) | ONLY(SCATTER) | ONLY(ALLREDUCE),
@@ -73,6 +74,17 @@ static enum outcome apply_fixes(struct repair *repair)
             return REPLACED;
     }
     return PASSED_ON;
+}
+
+void safebasic_send_from_copy(struct repair *repair)
+{
+    struct call *call = &repair->call;
+    struct block copy =
+        safebasic_plan_scratch(&repair->plan, (size_t)call->receive.count, call->receive.type);
+    safebasic_plan_copy(&repair->plan, call->receive.buffer, copy);
+    call->send.buffer = copy.address;
+    call->send.used = true;
+    call->in_place = false;
 }
 
 int safebasic_call_stock(const struct repair *repair, ompi_request_t **request)

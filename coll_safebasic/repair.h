@@ -25,6 +25,9 @@ enum outcome {
 /* Runs or starts repair->call. The other fields need no value. */
 int safebasic_repair(struct repair *repair);
 
+/* Turns a reduction in place into one with two buffers. */
+void safebasic_send_from_copy(struct repair *repair);
+
 /* Calls stock with the repaired arguments. */
 int safebasic_call_stock(const struct repair *repair, ompi_request_t **request);
 

@@ -10,7 +10,7 @@ enum {
 
 /* The parameters' storage, since MPI_T may change some. NULL if the component is not there. */
 static const bool *tuned_has_rules, *ibcast_ignores_size, *han_gathers_simply;
-static const int *ibcast_algorithm, *han_allreduce_segment;
+static const int *ibcast_algorithm, *han_allreduce_segment, *han_reduce_segment;
 
 /* The algorithms that reorder operands whatever the operation, by their numbers. */
 static struct forced {
@@ -42,6 +42,7 @@ void safebasic_find_stock_parameters(void)
     ibcast_ignores_size = storage_of("libnbc", "ibcast_skip_dt_decision");
     ibcast_algorithm = storage_of("libnbc", "ibcast_algorithm");
     han_allreduce_segment = storage_of("han", "allreduce_segsize");
+    han_reduce_segment = storage_of("han", "reduce_segsize");
     han_gathers_simply = storage_of("han", "use_simple_gather");
     for (struct forced *each = forced; each < forced + sizeof forced / sizeof *forced; each++)
         each->algorithm = storage_of(each->blocking ? "tuned" : "libnbc", each->parameter);
@@ -58,9 +59,10 @@ bool safebasic_forced_out_of_order(const struct call *call)
     return false;
 }
 
-size_t safebasic_han_allreduce_segment(void)
+size_t safebasic_han_segment(enum kind reduction)
 {
-    return han_allreduce_segment ? (size_t)*han_allreduce_segment : 0;
+    const int *segment = reduction == REDUCE ? han_reduce_segment : han_allreduce_segment;
+    return segment ? (size_t)*segment : 0;
 }
 
 bool safebasic_han_gathers_in_tasks(void)

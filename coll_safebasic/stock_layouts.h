@@ -8,7 +8,7 @@
 void safebasic_find_stock_parameters(void);
 
 /* In bytes; 0 without han. */
-size_t safebasic_han_allreduce_segment(void);
+size_t safebasic_han_segment(enum kind reduction);
 
 /* Whether han's other gather has been chosen over its simple one. */
 bool safebasic_han_gathers_in_tasks(void);

@@ -25,6 +25,15 @@ struct hotfix_coll_slot hotfix_coll_slot_under(ompi_communicator_t *comm,
     return found;
 }
 
+bool hotfix_coll_any_to_disable(ompi_communicator_t *comm)
+{
+    mca_coll_base_avail_coll_t *item;
+    OPAL_LIST_FOREACH (item, enabled_modules(comm), mca_coll_base_avail_coll_t)
+        if (item->ac_module->coll_module_disable)
+            return true;
+    return false;
+}
+
 int hotfix_coll_first_on_node(ompi_communicator_t *comm)
 {
     ompi_proc_t **members = hotfix_comm_local_group(comm)->grp_proc_pointers;

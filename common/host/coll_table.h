@@ -35,6 +35,20 @@ static inline hotfix_coll_function *hotfix_coll_functions(mca_coll_base_module_t
     return (hotfix_coll_function *)&module->coll_allgather;
 }
 
+/* Puts `module` into a slot of a communicator that is being made, as the framework would at several
+ * times the cost. No other thread sees these modules yet, and the list of enabled modules holds the
+ * one that is displaced. The caller adds its own references. */
+static inline void hotfix_coll_take_slot(struct hotfix_coll_slot *slot,
+                                         hotfix_coll_function function,
+                                         mca_coll_base_module_t *module)
+{
+    --*(int32_t *)&slot->module->super.obj_reference_count;
+    *slot = (struct hotfix_coll_slot){function, module};
+}
+
+/* Whether any enabled module wants to be told when the communicator goes. */
+bool hotfix_coll_any_to_disable(ompi_communicator_t *comm);
+
 /* What would fill a slot if neither `module` nor any module above it were there. */
 struct hotfix_coll_slot hotfix_coll_slot_under(ompi_communicator_t *comm,
                                                const mca_coll_base_module_t *module, int slot);
@@ -59,6 +73,11 @@ OMPI_DECLSPEC int mca_coll_base_reduce_local(const void *left, void *right, int 
 
 /* Faults of 4.1's han alone, which is off unless a site turns it on. */
 static inline bool hotfix_coll_han_reorders_backward(struct hotfix_release release)
+{
+    return release.major < 5;
+}
+
+static inline bool hotfix_coll_han_offsets_in_place(struct hotfix_release release)
 {
     return release.major < 5;
 }

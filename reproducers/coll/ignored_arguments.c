@@ -33,3 +33,16 @@ REPRODUCER(inter_idle_rank)
         EXPECT_EQUAL(peers, world_rank < 2 ? others : 2);
     }
 }
+
+/* MPI_IN_PLACE is no address, even for a reduction that is cut into segments. */
+REPRODUCER(long_reduce_in_place)
+{
+    enum {
+        COUNT = 100000
+    };
+    int *values = ints_from(0, COUNT);
+    MUST(MPI_Reduce(world_rank ? values : MPI_IN_PLACE, values, COUNT, MPI_INT, MPI_SUM, 0,
+                    MPI_COMM_WORLD));
+    for (int i = 0; world_rank == 0 && i < COUNT; i++)
+        EXPECT_EQUAL(values[i], world_size * i);
+}

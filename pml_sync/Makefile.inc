@@ -33,7 +33,10 @@ mca_pml_sync_la_SOURCES = \
     pml_sync/parking.h \
     pml_sync/sockets.c \
     pml_sync/sockets.h \
+    pml_sync/tcp_crossed_links.c \
     pml_sync/tcp_links.c \
+    pml_sync/tcp_peers.c \
+    pml_sync/tcp_peers.h \
     pml_sync/tcp_second_address.c \
     pml_sync/truncation.c \
     pml_sync/ucx_matched_receive.c \

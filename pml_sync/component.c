@@ -3,6 +3,7 @@
 #include "common/host/components.h"
 #include "pml_sync/fixes.h"
 #include "pml_sync/host_identity.h"
+#include "pml_sync/tcp_peers.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -25,7 +26,9 @@ static int finalize(void)
     early_messages_stop();
     failed_receives_stop();
     freed_intercomm_stop();
+    tcp_crossed_links_stop();
     tcp_links_stop();
+    forget_tcp_modules();
     ucx_requests_stop();
     return stock_finalize ? stock_finalize() : OMPI_SUCCESS;
 }
@@ -36,6 +39,8 @@ static void start_on_ob1(void)
     overtaking_start();
     early_messages_start();
     tcp_second_address_start();
+    /* Before tcp_links_start, so that it sees what has been diverted from a bad link. */
+    tcp_crossed_links_start();
     tcp_links_start();
     bsend_restart_start();
     truncation_start();
@@ -93,8 +98,11 @@ static int close_component(void)
         return OMPI_SUCCESS;
     took_part = false;
     INTERPOSE(mca_pml.pml_enable, stock_enable, enable);
-    if (is_loaded("ob1") && (hotfix_is_on(FIX_tcp_bad_link) || hotfix_is_on(FIX_tcp_silent_link)))
+    if (!is_loaded("ob1"))
+        return OMPI_SUCCESS;
+    if (hotfix_is_on(FIX_tcp_bad_link) || hotfix_is_on(FIX_tcp_silent_link))
         publish_host_identity();
+    tcp_crossed_links_announce();
     return OMPI_SUCCESS;
 }
 
@@ -124,7 +132,8 @@ static void register_parameters(void)
                        "still creating");
     register_parameter("connect_timeout", MCA_BASE_VAR_TYPE_UNSIGNED_INT,
                        &sync_parameters.connect_timeout,
-                       "Seconds to wait for any TCP link to a host to answer, before sends fail");
+                       "With tcp_silent_link, seconds to wait for any TCP link to a host to "
+                       "answer, before sends fail");
     register_parameter("link_timeout_ms", MCA_BASE_VAR_TYPE_UNSIGNED_INT,
                        &sync_parameters.link_timeout_ms,
                        "Milliseconds to wait for the other TCP links to a host once one has "

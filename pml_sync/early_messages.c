@@ -16,6 +16,13 @@ static mca_pml_base_module_del_comm_fn_t stock_del_comm;
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static void *open_extended_ids; /* a tsearch tree */
 
+/* Extended ids are not given out twice, and stragglers follow soon after a communicator's end. */
+enum {
+    REMEMBERED_IDS = 64
+};
+static struct hotfix_context freed_extended_ids[REMEMBERED_IDS];
+static unsigned freed_extended_count;
+
 static int compare_ids(const void *left, const void *right)
 {
     return memcmp(left, right, sizeof(struct hotfix_context));
@@ -31,7 +38,12 @@ static bool is_open(struct hotfix_context context)
 /* No peer can use an index before we have reserved it, so a free one is a freed communicator's. */
 static bool will_never_open(struct hotfix_context context)
 {
-    return !context.base && !hotfix_index_is_taken(context);
+    if (!context.base)
+        return !hotfix_index_is_taken(context);
+    for (int i = 0; i < REMEMBERED_IDS; i++)
+        if (compare_ids(&freed_extended_ids[i], &context) == 0)
+            return true;
+    return false;
 }
 
 static bool park_if_early(const struct hotfix_fragment *fragment)
@@ -72,6 +84,7 @@ static void close_context(struct hotfix_context context)
     struct hotfix_context *id = entry ? *entry : NULL;
     tdelete(&context, &open_extended_ids, compare_ids);
     free(id);
+    freed_extended_ids[freed_extended_count++ % REMEMBERED_IDS] = context;
 }
 
 /* The context opens only when nothing is parked for it, so no later message overtakes. */
@@ -100,7 +113,7 @@ static int add_comm(ompi_communicator_t *comm)
         return OMPI_SUCCESS;
     /* Some constructors free the MPI_COMM_NULL that this failure leaves them with. */
     OBJ_RETAIN(&ompi_mpi_comm_null.comm);
-    return OMPI_ERR_OUT_OF_RESOURCE;
+    return MPI_ERR_NO_MEM; /* not every constructor translates Open MPI's own codes */
 }
 
 static int del_comm(ompi_communicator_t *comm)
@@ -132,5 +145,6 @@ void early_messages_stop(void)
     parking_discard(NULL);
     tdestroy(open_extended_ids, free);
     open_extended_ids = NULL;
+    memset(freed_extended_ids, 0, sizeof freed_extended_ids);
     pthread_mutex_unlock(&lock);
 }

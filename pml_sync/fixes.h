@@ -1,6 +1,7 @@
 /* The fixes of pml/sync. Each start function runs once the pml is enabled, before it has a peer or
  * a communicator. If its fix is on, it puts itself in front of entries of mca_pml or of the btls.
- * Each stop function runs before the pml is finalised. MPI Sessions may repeat the pair. */
+ * Each stop function runs before the pml is finalised. MPI Sessions may repeat the pair.
+ * An announce function runs earlier, while what it publishes still reaches the peers. */
 #ifndef PML_SYNC_FIXES_H
 #define PML_SYNC_FIXES_H
 
@@ -25,6 +26,9 @@ void failed_receives_stop(void);
 void freed_intercomm_start(void);
 void freed_intercomm_stop(void);
 void overtaking_start(void);
+void tcp_crossed_links_announce(void);
+void tcp_crossed_links_start(void);
+void tcp_crossed_links_stop(void);
 void tcp_links_start(void);
 void tcp_links_stop(void);
 void tcp_second_address_start(void);

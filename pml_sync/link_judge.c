@@ -5,6 +5,9 @@
 #include "pml_sync/link_probe.h"
 #include "pml_sync/sockets.h"
 
+#include <stdlib.h>
+#include <string.h>
+
 /* Names do not decide this: containers may have their own names on one network, or the reverse. */
 static bool shares_our_network_stack(const struct peer_links *peer)
 {
@@ -43,8 +46,7 @@ static struct link_verdict judge_within_host(const struct link *link)
     return (struct link_verdict){.fault = LINK_GOOD};
 }
 
-static struct link_verdict judge_between_hosts(const struct link *link,
-                                               const struct peer_links *peer)
+static struct link_verdict judge_between_hosts(struct link *link, const struct peer_links *peer)
 {
     if (is_local_address(&link->destination, NULL))
         return (struct link_verdict){LINK_SHARED, .address = link->destination};
@@ -54,8 +56,32 @@ static struct link_verdict judge_between_hosts(const struct link *link,
     int error = find_route(&link->source, &link->destination, &chosen);
     if (error)
         return (struct link_verdict){LINK_NO_ROUTE, .error = error};
-    bool detour = is_bridge(link->module->name) && !leads_to_peer(link->module->name, peer);
-    return (struct link_verdict){.fault = detour ? LINK_DETOUR : LINK_GOOD};
+    const char *interface = link->module->name;
+    if (leads_to_peer(interface, peer))
+        return (struct link_verdict){.fault = LINK_GOOD};
+    if (is_bridge(interface))
+        return (struct link_verdict){.fault = LINK_DETOUR};
+    link->doubtful = !is_in_subnet_of(interface, &link->destination);
+    return (struct link_verdict){.fault = LINK_GOOD};
+}
+
+/* A default route leads to any subnet, so only a probe tells whether a doubtful link works. Since
+ * a probe can be wrong, it condemns no other link, and none at all unless one has answered. */
+static void settle_doubts(struct peer_links *peer)
+{
+    bool any_doubt = false;
+    for (int i = 0; i < peer->link_count; i++)
+        any_doubt |= peer->links[i].doubtful;
+    size_t size = sizeof *peer->links * (size_t)peer->link_count;
+    struct link *probed = any_doubt && peer->link_count > 1 ? malloc(size) : NULL;
+    if (!probed)
+        return;
+    memcpy(probed, peer->links, size);
+    bool answered = probe_links(probed, peer->link_count, sync_parameters.link_timeout_ms);
+    for (int i = 0; answered && i < peer->link_count; i++)
+        if (peer->links[i].doubtful)
+            peer->links[i].verdict = probed[i].verdict;
+    free(probed);
 }
 
 void judge_links(struct peer_links *peer)
@@ -66,5 +92,7 @@ void judge_links(struct peer_links *peer)
             link->verdict = within_host ? judge_within_host(link) : judge_between_hosts(link, peer);
     }
     if (hotfix_is_on(FIX_tcp_silent_link))
-        probe_links(peer->links, peer->link_count);
+        probe_links(peer->links, peer->link_count, 1000LL * sync_parameters.connect_timeout);
+    else
+        settle_doubts(peer);
 }

@@ -25,6 +25,7 @@ struct link {
     struct mca_btl_base_endpoint_t *endpoint;
     union hotfix_address source, destination;
     struct link_verdict verdict;
+    bool doubtful; /* has a route, but only by way of another interface */
 };
 
 struct peer_links {

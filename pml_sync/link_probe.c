@@ -1,5 +1,6 @@
 /* A probe connects to the port that the peer published, and closes without a word. The peer's
- * kernel answers it, however busy the peer is, and btl/tcp ignores such a connection. */
+ * kernel answers it while the peer is busy, and btl/tcp ignores such a connection. But a port whose
+ * queue of unaccepted connections is full is as silent as a firewall, so a probe can be wrong. */
 #include "pml_sync/link_probe.h"
 
 #include "pml_sync/fixes.h"
@@ -63,31 +64,31 @@ static bool conclude(struct link *link, struct pollfd *probe)
 
 /* How long the probes that are still out may take from the start, or -1 if none is. */
 static long long patience_ms(const struct link *links, const struct pollfd *probes, int count,
-                             long long first_answer_ms)
+                             long long first_answer_ms, long long timeout_ms)
 {
     long long longest = -1;
     for (int i = 0; i < count; i++) {
         long long grace = sync_parameters.link_timeout_ms;
         if (is_suspect(&links[i]))
             grace /= SUSPECT_SHARE;
-        long long limit = first_answer_ms < 0 ? 1000LL * sync_parameters.connect_timeout
-                                              : first_answer_ms + grace;
+        long long limit = first_answer_ms < 0 ? timeout_ms : first_answer_ms + grace;
         if (probes[i].fd >= 0 && limit > longest)
             longest = limit;
     }
     return longest;
 }
 
-void probe_links(struct link *links, int count)
+bool probe_links(struct link *links, int count, long long timeout_ms)
 {
     struct pollfd *probes = calloc((size_t)count, sizeof *probes);
     if (!probes)
-        return;
+        return false;
     for (int i = 0; i < count; i++)
         begin(&links[i], &probes[i]);
 
     long long start = now_ms(), first_answer_ms = -1, limit, left = 1;
-    while (left > 0 && (limit = patience_ms(links, probes, count, first_answer_ms)) >= 0) {
+    while (left > 0 &&
+           (limit = patience_ms(links, probes, count, first_answer_ms, timeout_ms)) >= 0) {
         /* The last look takes no time. It sees what came while this process was stopped. */
         left = start + limit - now_ms();
         if (poll(probes, (nfds_t)count, left < 0 ? 0 : left < INT_MAX ? (int)left : INT_MAX) <= 0)
@@ -100,4 +101,5 @@ void probe_links(struct link *links, int count)
         if (probes[i].fd >= 0)
             conclude(&links[i], &probes[i]);
     free(probes);
+    return first_answer_ms >= 0;
 }

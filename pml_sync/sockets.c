@@ -47,17 +47,49 @@ static bool same_interface(const char *left, const char *right)
     return length == strcspn(right, ":") && memcmp(left, right, length) == 0;
 }
 
-bool is_local_address(const union hotfix_address *address, const char *interface)
+static bool is_its_address(const struct ifaddrs *own, const union hotfix_address *address)
+{
+    return same_address(address, (union hotfix_address *)own->ifa_addr);
+}
+
+static bool is_in_its_subnet(const struct ifaddrs *own, const union hotfix_address *address)
+{
+    const union hotfix_address *base = (void *)own->ifa_addr, *mask = (void *)own->ifa_netmask;
+    if (!mask || base->any.sa_family != address->any.sa_family)
+        return false;
+    if (is_ipv4(address))
+        return !((base->v4.sin_addr.s_addr ^ address->v4.sin_addr.s_addr) &
+                 mask->v4.sin_addr.s_addr);
+    for (size_t i = 0; i < sizeof(struct in6_addr); i++)
+        if ((base->v6.sin6_addr.s6_addr[i] ^ address->v6.sin6_addr.s6_addr[i]) &
+            mask->v6.sin6_addr.s6_addr[i])
+            return false;
+    return true;
+}
+
+static bool holds_for_an_interface(bool (*test)(const struct ifaddrs *,
+                                                const union hotfix_address *),
+                                   const union hotfix_address *address, const char *interface)
 {
     struct ifaddrs *all;
     if (getifaddrs(&all) != 0)
         return false;
     bool found = false;
     for (const struct ifaddrs *own = all; own && !found; own = own->ifa_next)
-        found = own->ifa_addr && same_address(address, (union hotfix_address *)own->ifa_addr) &&
+        found = own->ifa_addr && test(own, address) &&
                 (!interface || same_interface(interface, own->ifa_name));
     freeifaddrs(all);
     return found;
+}
+
+bool is_local_address(const union hotfix_address *address, const char *interface)
+{
+    return holds_for_an_interface(is_its_address, address, interface);
+}
+
+bool is_in_subnet_of(const char *interface, const union hotfix_address *address)
+{
+    return holds_for_an_interface(is_in_its_subnet, address, interface);
 }
 
 bool is_bridge(const char *interface)

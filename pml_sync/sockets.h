@@ -15,6 +15,9 @@ bool same_address(const union hotfix_address *left, const union hotfix_address *
 /* Whether an interface of this host has the address: the one named, or any if that is NULL. */
 bool is_local_address(const union hotfix_address *address, const char *interface);
 
+/* Whether the address lies in a subnet of that interface of this host. */
+bool is_in_subnet_of(const char *interface, const union hotfix_address *address);
+
 bool is_bridge(const char *interface);
 
 /* Sends nothing. Returns 0 and the source that the kernel would use, or why there is no route.

@@ -5,19 +5,19 @@
 #include "pml_sync/fixes.h"
 #include "pml_sync/link_messages.h"
 #include "pml_sync/link_verdicts.h"
+#include "pml_sync/tcp_peers.h"
 
 #include <search.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 
 typedef struct mca_btl_base_endpoint_t endpoint_t;
 
+/* That of a good link leads to itself. */
 struct diversion {
     endpoint_t *from, *to;
 };
-
-static struct hotfix_tcp_module *modules;
-static int module_count;
 
 /* All modules of btl/tcp have the same functions. */
 static mca_btl_base_module_send_fn_t stock_send;
@@ -28,6 +28,7 @@ static mca_btl_base_module_del_procs_fn_t stock_del_procs;
 static pthread_mutex_t judging_lock = PTHREAD_MUTEX_INITIALIZER;
 static pthread_mutex_t diversions_lock = PTHREAD_MUTEX_INITIALIZER;
 static void *diversions; /* a tsearch tree */
+static atomic_bool any_diversion;
 
 static int compare_diversions(const void *left, const void *right)
 {
@@ -54,6 +55,8 @@ static void add_diversion(endpoint_t *from, endpoint_t *to)
     struct diversion **entry = tsearch(diversion, &diversions, compare_diversions);
     if (!entry || *entry != diversion)
         free(diversion);
+    if (from != to)
+        any_diversion = true;
     pthread_mutex_unlock(&diversions_lock);
 }
 
@@ -65,26 +68,6 @@ static void remove_diversion(endpoint_t *from)
     tdelete(&from, &diversions, compare_diversions);
     pthread_mutex_unlock(&diversions_lock);
     free(diversion);
-}
-
-/* For a peer that it knows, a module's add_procs returns the endpoint that exists. */
-static void add_link(struct peer_links *peer, opal_proc_t *process,
-                     const struct hotfix_tcp_module *module)
-{
-    endpoint_t *endpoint = NULL;
-    module->btl->btl_add_procs(module->btl, 1, &process, &endpoint, NULL);
-    if (!endpoint || hotfix_tcp_peer(module->btl, endpoint) != process)
-        return;
-    for (int i = 0; i < peer->published_count; i++) {
-        const union hotfix_address *destination = &peer->published[i].address;
-        if (!hotfix_tcp_leads_to(endpoint, destination))
-            continue;
-        const union hotfix_address *source = hotfix_tcp_source(module, destination->any.sa_family);
-        if (source)
-            peer->links[peer->link_count++] =
-                (struct link){module, endpoint, *source, *destination, .verdict.fault = LINK_GOOD};
-        return;
-    }
 }
 
 /* Lower is better. A link that the peer has opened works, whatever our own attempt met with. */
@@ -124,52 +107,51 @@ static endpoint_t *choose_among(struct peer_links *peer, int wanted)
     const struct link *best = best_link(peer, wanted);
     if (best == link || (!best && tolerates_faults()))
         return link->endpoint;
-    hotfix_count(link->verdict.fault >= LINK_FAILED ? FIX_tcp_silent_link : FIX_tcp_bad_link);
+    bool by_probe = link->verdict.fault >= LINK_FAILED && hotfix_is_on(FIX_tcp_silent_link);
+    hotfix_count(by_probe ? FIX_tcp_silent_link : FIX_tcp_bad_link);
     if (!best) {
         report_no_link(peer);
         return NULL;
     }
     report_bad_link(peer, link);
-    add_diversion(link->endpoint, best->endpoint);
     return best->endpoint;
 }
 
 /* Whatever we cannot make out goes on as on stock. */
-static endpoint_t *choose(opal_proc_t *process, endpoint_t *wanted)
+static endpoint_t *choose(endpoint_t *wanted)
 {
-    struct peer_links peer = {.name = process->proc_name,
-                              .links = calloc((size_t)module_count, sizeof *peer.links)};
-    peer.published = hotfix_tcp_published(peer.name, &peer.published_count);
-    for (int i = 0; peer.links && i < module_count; i++)
-        add_link(&peer, process, &modules[i]);
-    endpoint_t *chosen = wanted;
-    for (int i = 0; peer.links && i < peer.link_count; i++)
-        if (peer.links[i].endpoint == wanted)
-            chosen = choose_among(&peer, i);
-    free(peer.links);
-    free(peer.published);
+    struct peer_links peer;
+    const struct link *link = find_peer_links(wanted, &peer);
+    endpoint_t *chosen = link ? choose_among(&peer, (int)(link - peer.links)) : wanted;
+    release_peer_links(&peer);
+    if (chosen)
+        add_diversion(wanted, chosen);
     return chosen;
 }
 
-/* NULL if no link works. */
-static endpoint_t *usable(mca_btl_base_module_t *btl, endpoint_t *wanted)
+__attribute__((noinline)) static endpoint_t *look_into(endpoint_t *wanted)
 {
-    if (OPAL_LIKELY(hotfix_tcp_has_socket(wanted)))
-        return wanted;
     endpoint_t *chosen = find_diversion(wanted);
-    opal_proc_t *process = hotfix_tcp_peer(btl, wanted);
-    if (chosen || !process)
+    if (chosen || hotfix_tcp_has_socket(wanted))
         return chosen ? chosen : wanted;
     pthread_mutex_lock(&judging_lock);
-    chosen = module_count ? choose(process, wanted) : wanted;
+    chosen = choose(wanted);
     pthread_mutex_unlock(&judging_lock);
     return chosen;
+}
+
+/* NULL if no link works. A diversion holds even if the peer opens that link later: the notice that
+ * a put is complete must not overtake its data. */
+static endpoint_t *usable(endpoint_t *wanted)
+{
+    return OPAL_LIKELY(!any_diversion && hotfix_tcp_has_socket(wanted)) ? wanted
+                                                                        : look_into(wanted);
 }
 
 static int send_fragment(mca_btl_base_module_t *btl, endpoint_t *endpoint,
                          mca_btl_base_descriptor_t *descriptor, mca_btl_base_tag_t tag)
 {
-    endpoint = usable(btl, endpoint);
+    endpoint = usable(endpoint);
     return endpoint ? stock_send(btl, endpoint, descriptor, tag) : OPAL_ERR_UNREACH;
 }
 
@@ -178,7 +160,7 @@ static int put(mca_btl_base_module_t *btl, endpoint_t *endpoint, void *local, ui
                mca_btl_base_registration_handle_t *remote_handle, size_t size, int flags, int order,
                mca_btl_base_rdma_completion_fn_t done, void *context, void *data)
 {
-    endpoint = usable(btl, endpoint);
+    endpoint = usable(endpoint);
     return endpoint ? stock_put(btl, endpoint, local, remote, local_handle, remote_handle, size,
                                 flags, order, done, context, data)
                     : OPAL_ERR_UNREACH;
@@ -197,7 +179,8 @@ void tcp_links_start(void)
 {
     if (!hotfix_is_on(FIX_tcp_bad_link) && !hotfix_is_on(FIX_tcp_silent_link))
         return;
-    modules = hotfix_tcp_modules(&module_count);
+    int module_count;
+    const struct hotfix_tcp_module *modules = tcp_modules(&module_count);
     for (int i = 0; i < module_count; i++) {
         INTERPOSE(modules[i].btl->btl_send, stock_send, send_fragment);
         INTERPOSE(modules[i].btl->btl_put, stock_put, put);
@@ -207,10 +190,8 @@ void tcp_links_start(void)
 
 void tcp_links_stop(void)
 {
-    free(modules);
-    modules = NULL;
-    module_count = 0;
     tdestroy(diversions, free);
     diversions = NULL;
+    any_diversion = false;
     forget_verdicts();
 }

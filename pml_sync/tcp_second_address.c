@@ -3,6 +3,7 @@
 #include "common/host/runtime.h"
 #include "pml_sync/fixes.h"
 #include "pml_sync/sockets.h"
+#include "pml_sync/tcp_peers.h"
 
 #include <stdlib.h>
 
@@ -32,7 +33,7 @@ void tcp_second_address_start(void)
     if (!hotfix_is_on(FIX_tcp_second_address))
         return;
     int module_count, count = 0;
-    struct hotfix_tcp_module *modules = hotfix_tcp_modules(&module_count);
+    const struct hotfix_tcp_module *modules = tcp_modules(&module_count);
     struct hotfix_tcp_address *published =
         module_count ? hotfix_tcp_published(hotfix_runtime_self(), &count) : NULL;
     for (int i = 0; i < module_count; i++) {
@@ -40,5 +41,4 @@ void tcp_second_address_start(void)
         use_last_address(&modules[i], AF_INET6, published, count);
     }
     free(published);
-    free(modules);
 }

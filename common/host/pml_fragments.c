@@ -8,7 +8,6 @@
 /* ob1's wire format, which is the same throughout a series. */
 enum {
     TAG_EAGER = MCA_BTL_TAG_PML + 1,
-    TAG_RENDEZVOUS = MCA_BTL_TAG_PML + 2,
     TAG_RENDEZVOUS_BY_GET = MCA_BTL_TAG_PML + 3,
     TAG_EXTENDED = MCA_BTL_TAG_PML + 10,
     INDEX_AT = 2,
@@ -23,6 +22,8 @@ enum {
 static mca_btl_active_message_callback_t ob1[TAG_EXTENDED + 1];
 static mca_bml_base_module_register_fn_t stock_register;
 static hotfix_fragment_filter *filter;
+static hotfix_fragment_source *source;
+static mca_btl_base_module_recv_cb_fn_t attributed[TAG_EXTENDED + 1];
 static bool filter_indexed, filter_extended;
 static atomic_bool is_open[UINT16_MAX + 1];
 
@@ -73,6 +74,11 @@ static void on_indexed(mca_btl_base_module_t *btl, const mca_btl_base_receive_de
         examine(btl, arrival);
 }
 
+static void attribute(mca_btl_base_module_t *btl, const mca_btl_base_receive_descriptor_t *arrival)
+{
+    attributed[arrival->tag](source ? source(btl) : btl, arrival);
+}
+
 void hotfix_fragment_deliver(const struct hotfix_fragment *fragment)
 {
     mca_btl_base_receive_descriptor_t arrival = {.des_segments = fragment->segments,
@@ -112,6 +118,12 @@ static void on_indexed(mca_btl_base_module_t *btl, mca_btl_base_tag_t tag,
         examine(btl, tag, arrival, data);
 }
 
+static void attribute(mca_btl_base_module_t *btl, mca_btl_base_tag_t tag,
+                      mca_btl_base_descriptor_t *arrival, void *data)
+{
+    attributed[tag](source ? source(btl) : btl, tag, arrival, data);
+}
+
 void hotfix_fragment_deliver(const struct hotfix_fragment *fragment)
 {
     mca_btl_base_descriptor_t arrival = {.des_segments =
@@ -137,11 +149,29 @@ struct hotfix_context hotfix_comm_extended_id(ompi_communicator_t *comm)
 static int register_callback(mca_btl_base_tag_t tag, mca_btl_base_module_recv_cb_fn_t callback,
                              void *data)
 {
-    bool indexed = tag == TAG_EAGER || tag == TAG_RENDEZVOUS || tag == TAG_RENDEZVOUS_BY_GET;
+    if (source && (tag == HOTFIX_TAG_RENDEZVOUS || tag == TAG_EXTENDED)) {
+        attributed[tag] = callback;
+        callback = attribute;
+    }
+    bool indexed = tag == TAG_EAGER || tag == HOTFIX_TAG_RENDEZVOUS || tag == TAG_RENDEZVOUS_BY_GET;
     if (indexed ? !filter_indexed : tag != TAG_EXTENDED || !filter_extended)
         return stock_register(tag, callback, data);
     ob1[tag] = (mca_btl_active_message_callback_t){callback, data};
     return stock_register(tag, indexed ? on_indexed : examine, data);
+}
+
+static void watch_registrations(void)
+{
+    if (mca_bml.bml_register != register_callback)
+        stock_register = mca_bml.bml_register;
+    mca_bml.bml_register = register_callback;
+}
+
+void hotfix_fragments_attribute(hotfix_fragment_source *new_source)
+{
+    source = new_source;
+    if (source)
+        watch_registrations();
 }
 
 void hotfix_fragments_filter(hotfix_fragment_filter *new_filter, bool indexed, bool extended)
@@ -154,9 +184,7 @@ void hotfix_fragments_filter(hotfix_fragment_filter *new_filter, bool indexed, b
     filter = new_filter;
     filter_indexed = indexed;
     filter_extended = extended;
-    if (mca_bml.bml_register != register_callback)
-        stock_register = mca_bml.bml_register;
-    mca_bml.bml_register = register_callback;
+    watch_registrations();
 }
 
 void hotfix_fragments_set_open(struct hotfix_context index, bool open)

@@ -4,6 +4,11 @@
 
 #include "common/host/headers.h"
 
+/* The btl tag of the fragment that announces a long message. */
+enum {
+    HOTFIX_TAG_RENDEZVOUS = MCA_BTL_TAG_PML + 2
+};
+
 /* How a fragment names its communicator: by its index in the receiver's table, with `base` 0, or
  * by the extended id of one that was made from groups. */
 struct hotfix_context {
@@ -24,6 +29,11 @@ typedef bool hotfix_fragment_filter(const struct hotfix_fragment *fragment);
 /* Shows `filter` the fragments that carry an index that is not open, those that carry an extended
  * id, or both. Call it before the pml's first add_procs. */
 void hotfix_fragments_filter(hotfix_fragment_filter *filter, bool indexed, bool extended);
+
+/* ob1 takes a fragment that may need an acknowledgement as having come over `source(btl)`. Call it
+ * before the pml's first add_procs, and with NULL at the end. */
+typedef mca_btl_base_module_t *hotfix_fragment_source(mca_btl_base_module_t *btl);
+void hotfix_fragments_attribute(hotfix_fragment_source *source);
 
 /* Fragments for an open index go straight to ob1. Those of predefined communicators always do. */
 void hotfix_fragments_set_open(struct hotfix_context index, bool open);

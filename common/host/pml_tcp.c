@@ -149,8 +149,8 @@ union hotfix_address *hotfix_tcp_source(const struct hotfix_tcp_module *module, 
         if (stored->any.sa_family == family)
             return (union hotfix_address *)place;
         /* Only a build with IPv6 has the second room, and only it stores or asks for IPv6. */
-        place += family == AF_INET6 ? IPV6_SHIFT : -IPV6_SHIFT;
-        return IPV6_SHIFT > 0 ? (union hotfix_address *)place : NULL;
+        char *other = place + (family == AF_INET6 ? IPV6_SHIFT : -IPV6_SHIFT);
+        return other != place ? (union hotfix_address *)other : NULL;
     }
     return NULL;
 }

@@ -1,5 +1,6 @@
 reproduce_SOURCES += \
     reproducers/pml/bsend_restart.c \
+    reproducers/pml/crossed_links.c \
     reproducers/pml/every_link.c \
     reproducers/pml/first_messages.c \
     reproducers/pml/freed_comm_pending.c \
@@ -10,6 +11,7 @@ reproduce_SOURCES += \
     reproducers/pml/receive_error_handler.c \
     reproducers/pml/receive_forms.c \
     reproducers/pml/receive_forms.h \
+    reproducers/pml/threads_at_once.c \
     reproducers/pml/truncated_receive.c
 
 dist_reproducer_SCRIPTS += reproducers/pml/on-network

@@ -2,7 +2,8 @@
  * turns among the links, and long ones are spread over all of them.
  *
  * Arguments: "spawn" talks to a spawned job; "window" adds one-sided traffic; "one-way" has only
- * rank 0 send, and only short messages; "answer" begins that way; "return" makes errors return.
+ * rank 0 send, and only short messages; "answer" begins that way; "return" makes errors return;
+ * "busy" keeps all ranks but 0 out of MPI for the first seconds.
  * Under "on-network --pair" it talks to the other job, through MPI_Comm_accept and
  * MPI_Comm_connect. */
 #include "reproducers/pml/pattern.h"
@@ -10,6 +11,7 @@
 enum {
     SHORT_MESSAGES = 12,
     LONG_MESSAGES = 2,
+    BUSY_SECONDS = 2,
     LONG_LENGTH = 1 << 19
 };
 
@@ -109,6 +111,8 @@ REPRODUCER(every_link)
 {
     if (has_argument("return"))
         MPI_Comm_set_errhandler(MPI_COMM_WORLD, MPI_ERRORS_RETURN);
+    if (has_argument("busy") && world_rank != 0)
+        sleep(BUSY_SECONDS);
     if (has_argument("one-way") || has_argument("answer"))
         send_one_way();
     if (has_argument("one-way"))
@@ -118,6 +122,7 @@ REPRODUCER(every_link)
         use_window();
     for (int number = 0; number < SHORT_MESSAGES + LONG_MESSAGES; number++)
         exchange(comm, number, number < SHORT_MESSAGES ? 4 : LONG_LENGTH);
+    /* 5.0.11's mpirun crashes when a job that it spawned across hosts disconnects. */
     if (comm != MPI_COMM_WORLD)
-        MUST(MPI_Comm_disconnect(&comm));
+        MUST((has_argument("spawn") ? MPI_Comm_free : MPI_Comm_disconnect)(&comm));
 }

@@ -16,8 +16,8 @@ enum {
     LONGEST = 50000
 };
 
-static MPI_Comm half, halves;
-static MPI_Group everyone;
+static MPI_Comm half, halves, ring;
+static MPI_Group everyone, our_half;
 
 static int join_halves_by_port(int side, MPI_Comm *made)
 {
@@ -28,16 +28,43 @@ static int join_halves_by_port(int side, MPI_Comm *made)
     return (side ? MPI_Comm_connect : MPI_Comm_accept)(port, MPI_INFO_NULL, 0, half, made);
 }
 
+static int construct_topology(const char *name, MPI_Comm *made)
+{
+    MPI_Comm world = MPI_COMM_WORLD;
+    int next = (world_rank + 1) % world_size, one = 1;
+    int previous = (world_rank + world_size - 1) % world_size;
+    if (strcmp(name, "cart") == 0)
+        return MPI_Cart_create(world, 1, &world_size, &one, 0, made);
+    if (strcmp(name, "cart_sub") == 0)
+        return MPI_Cart_sub(ring, &one, made);
+    if (strcmp(name, "graph") == 0)
+        return MPI_Graph_create(world, world_size, scratch((size_t)world_size, sizeof(int)), &one,
+                                0, made);
+    if (strcmp(name, "dist_graph") == 0)
+        return MPI_Dist_graph_create(world, 1, &world_rank, &one, &next, &one, MPI_INFO_NULL, 0,
+                                     made);
+    if (strcmp(name, "adjacent") != 0)
+        give_up("there is no constructor %s", name);
+    return MPI_Dist_graph_create_adjacent(world, 1, &previous, &one, 1, &next, &one, MPI_INFO_NULL,
+                                          0, made);
+}
+
 static int construct(const char *name, MPI_Comm *made)
 {
     MPI_Comm world = MPI_COMM_WORLD;
-    int side = world_rank % 2, next = (world_rank + 1) % world_size, one = 1;
+    int side = world_rank % 2;
     if (strcmp(name, "intercomm") == 0)
         return MPI_Intercomm_create(half, 0, world, !side, 1, made);
     if (strcmp(name, "merge") == 0)
         return MPI_Intercomm_merge(halves, side, made);
     if (strcmp(name, "inter_dup") == 0)
         return MPI_Comm_dup(halves, made);
+    if (strcmp(name, "inter_split") == 0)
+        return MPI_Comm_split(halves, 0, -world_rank, made);
+    if (strcmp(name, "inter_create") == 0)
+        return MPI_Comm_create(halves, our_half, made);
+    if (strcmp(name, "dup_with_info") == 0)
+        return MPI_Comm_dup_with_info(world, MPI_INFO_NULL, made);
     if (strcmp(name, "dup") == 0)
         return MPI_Comm_dup(world, made);
     if (strcmp(name, "split") == 0)
@@ -48,15 +75,10 @@ static int construct(const char *name, MPI_Comm *made)
         return MPI_Comm_create(world, everyone, made);
     if (strcmp(name, "create_group") == 0)
         return MPI_Comm_create_group(world, everyone, 2, made);
-    if (strcmp(name, "cart") == 0)
-        return MPI_Cart_create(world, 1, &world_size, &one, 0, made);
-    if (strcmp(name, "dist_graph") == 0)
-        return MPI_Dist_graph_create(world, 1, &world_rank, &one, &next, &one, MPI_INFO_NULL, 0,
-                                     made);
     if (strcmp(name, "connect") == 0)
         return join_halves_by_port(side, made);
     if (strcmp(name, "idup") != 0)
-        give_up("there is no constructor %s", name);
+        return construct_topology(name, made);
     MPI_Request request;
     MUST(MPI_Comm_idup(world, made, &request));
     return MPI_Wait(&request, MPI_STATUS_IGNORE);
@@ -108,14 +130,17 @@ static void expect_no_stray(MPI_Comm parent)
 
 static void try_constructors(void)
 {
-    static const char *const all[] = {"intercomm",    "merge", "inter_dup",  "dup",
-                                      "idup",         "split", "split_type", "create",
-                                      "create_group", "cart",  "dist_graph", "connect"};
+    static const char *const all[] = {
+        "intercomm",   "merge",        "inter_dup",     "dup",      "idup",       "split",
+        "split_type",  "create",       "create_group",  "cart",     "dist_graph", "connect",
+        "inter_split", "inter_create", "dup_with_info", "cart_sub", "graph",      "adjacent"};
     need_ranks(2);
     MPI_Comm_set_errhandler(MPI_COMM_WORLD, MPI_ERRORS_RETURN);
     MPI_Comm_group(MPI_COMM_WORLD, &everyone);
     MPI_Comm_split(MPI_COMM_WORLD, world_rank % 2, 0, &half);
+    MPI_Comm_group(half, &our_half);
     MUST(construct("intercomm", &halves));
+    MUST(construct("cart", &ring));
     for (size_t i = 0; !*argument(0) && i < sizeof all / sizeof *all; i++)
         try_constructor(all[i]);
     for (int i = 0; *argument(i); i++)
@@ -123,7 +148,9 @@ static void try_constructors(void)
     expect_no_stray(MPI_COMM_WORLD);
     expect_no_stray(half);
     expect_no_stray(halves);
+    MPI_Comm_free(&ring);
     MPI_Comm_free(&halves);
+    MPI_Group_free(&our_half);
     MPI_Comm_free(&half);
     MPI_Group_free(&everyone);
 }
@@ -133,17 +160,53 @@ REPRODUCER(first_messages)
     try_constructors();
 }
 
-/* Not a valid program: rank 0 sends messages that rank 1 never receives. They must neither pile up
- * nor appear on the next communicator, which has the same context id. */
-REPRODUCER(abandoned_messages)
+/* The children start under the injector too, so that they send before their parents are ready. */
+REPRODUCER(first_messages_spawned)
+{
+    MPI_Comm other;
+    MPI_Comm_get_parent(&other);
+    if (other == MPI_COMM_NULL) {
+        char preload[4096];
+        const char *injector = getenv("LD_PRELOAD");
+        snprintf(preload, sizeof preload, "LD_PRELOAD=%s", injector ? injector : "");
+        char *arguments[] = {preload,         "EARLY_ARMED=1", "EARLY_RANK=none",
+                             command_line[0], command_line[1], NULL};
+        setenv("EARLY_ARMED", "1", 1);
+        MUST(MPI_Comm_spawn("env", arguments, 2, MPI_INFO_NULL, 0, MPI_COMM_WORLD, &other,
+                            MPI_ERRCODES_IGNORE));
+    }
+    setenv("EARLY_ARMED", "0", 1);
+    exchange(other, "spawn", 0);
+    MUST(MPI_Comm_disconnect(&other));
+}
+
+static MPI_Comm copy_of_world(void)
 {
     MPI_Comm comm;
+#if OMPI_MAJOR_VERSION >= 5
+    if (has_argument("from_group")) {
+        MPI_Comm_group(MPI_COMM_WORLD, &everyone);
+        MUST(MPI_Comm_create_from_group(everyone, "copy", MPI_INFO_NULL, MPI_ERRORS_RETURN, &comm));
+        MPI_Group_free(&everyone);
+        return comm;
+    }
+#endif
     MUST(MPI_Comm_dup(MPI_COMM_WORLD, &comm));
+    return comm;
+}
+
+/* Not a valid program: rank 0 sends messages that the last rank never receives. They must neither
+ * pile up nor appear on the next communicator, which has the same context id.
+ *
+ * Argument: "from_group" makes the first communicator with MPI_Comm_create_from_group. */
+REPRODUCER(abandoned_messages)
+{
+    MPI_Comm comm = copy_of_world();
     if (world_rank != 0)
         MPI_Comm_free(&comm);
     MPI_Barrier(MPI_COMM_WORLD);
     for (int i = 0; world_rank == 0 && i < 200; i++)
-        MUST(MPI_Send(&i, 1, MPI_INT, 1, MESSAGES, comm));
+        MUST(MPI_Send(&i, 1, MPI_INT, world_size - 1, MESSAGES, comm));
     if (world_rank == 0)
         MPI_Comm_free(&comm);
     for (int i = 0; i < 10; i++)

@@ -66,12 +66,62 @@ static void run_trial(const struct trial *trial)
     MPI_Type_free(&shifted);
 }
 
+static int class_of(int error)
+{
+    int class;
+    MPI_Error_class(error, &class);
+    return class;
+}
+
+/* `count` of `type` cover every `stride`th item of the first `span`. Both ranks receive. */
+static void exchange_into(int count, MPI_Datatype type, int span, int stride)
+{
+    MPI_Request send;
+    int spilled = 0, wrong = 0;
+    memset(memory, UNTOUCHED, sizeof memory);
+    MPI_Isend(sent, LONGEST, MPI_INT, !world_rank, 0, MPI_COMM_WORLD, &send);
+    EXPECT_EQUAL(
+        class_of(MPI_Recv(memory, count, type, !world_rank, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE)),
+        MPI_ERR_TRUNCATE);
+    MUST(MPI_Wait(&send, MPI_STATUS_IGNORE));
+    for (int i = 0; i < LONGEST; i++) {
+        bool inside = i < span && i % stride == 0;
+        spilled += !inside && memory[i] != UNTOUCHED;
+        wrong += inside && memory[i] != sent[i / stride];
+    }
+    expect(!spilled && !wrong,
+           "a buffer of span %d and stride %d has %d wrong items, and %d changed outside it", span,
+           stride, wrong, spilled);
+}
+
+static void try_odd_buffers(void)
+{
+    MPI_Datatype strided, empty = contiguous_ints(0);
+    MPI_Type_vector(LONGEST / 4, 1, 2, MPI_INT, &strided);
+    MPI_Type_commit(&strided);
+    exchange_into(1, strided, LONGEST / 2, 2);
+    exchange_into(LONGEST / 2, MPI_INT, LONGEST / 2, 1);
+    exchange_into(3, empty, 0, 1);
+    MPI_Type_free(&strided);
+    MPI_Type_free(&empty);
+}
+
+/* This one receives into memory of the library's, so an overflow shows only as a crash. */
+static void try_replacing(void)
+{
+    int count = world_rank == 0 ? LONGEST : LONGEST / 10;
+    int error = MPI_Sendrecv_replace(memory, count, MPI_INT, !world_rank, 0, !world_rank, 0,
+                                     MPI_COMM_WORLD, MPI_STATUS_IGNORE);
+    EXPECT_EQUAL(class_of(error), world_rank == 0 ? MPI_SUCCESS : MPI_ERR_TRUNCATE);
+}
+
 REPRODUCER(truncated_receive)
 {
     static const int shapes[][2] = {{LONGEST, LONGEST - 1}, {LONGEST, 5},
                                     {LONGEST, LONGEST},     {40000, 0},
                                     {40000, 20000},         {2000, 1000}};
-    need_ranks(2);
+    if (world_size != 2)
+        give_up("truncated_receive needs 2 ranks");
     MPI_Comm_set_errhandler(MPI_COMM_WORLD, MPI_ERRORS_RETURN);
     fill_pattern(sent, LONGEST, 1);
     for (size_t shape = 0; shape < sizeof shapes / sizeof *shapes; shape++)
@@ -79,4 +129,6 @@ REPRODUCER(truncated_receive)
             for (int variant = 0; variant < 4; variant++)
                 run_trial(&(struct trial){form, shapes[shape][0], shapes[shape][1], variant / 2,
                                           variant % 2});
+    try_odd_buffers();
+    try_replacing();
 }

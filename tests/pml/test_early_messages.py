@@ -9,11 +9,11 @@ INJECTED = ["env", f"LD_PRELOAD={install.REPRODUCERS / 'early-injector.so'}"]
 AFFECTED = "4.1,5.0.0-5.0.3"
 
 
-def pickled_alltoall(ranks, **options):
+def pickled_alltoall(ranks, env=None, **options):
     python = install.mpi4py_python() or jobs.lacking("this install has no mpi4py")
     job = jobs.mpirun(ranks, *INJECTED, python, "-m", "mpi4py",
                       Path(__file__).with_name("pickled_alltoall.py"),
-                      env=cases.variables("ob1"), **options)
+                      env={**cases.variables("ob1"), **(env or {})}, **options)
     assert "injector:" in job.output, str(job)
     return job
 
@@ -26,6 +26,14 @@ def test_mpi4py_pickled_alltoall():
 @pytest.mark.releases(AFFECTED)
 def test_mpi4py_pickled_alltoall_fails_on_stock():
     assert pickled_alltoall(4, fixed=False, limit=15).verdict in ("hang", "crash")
+
+
+@pytest.mark.thorough
+@pytest.mark.releases("4.1.4,5.0.3")
+def test_mpi4py_pickled_alltoall_at_the_reported_size():
+    job = pickled_alltoall(128, {"EARLY_MS": "5000"}, limit=900)
+    job.assert_fixed_by("early_message")
+    assert len(job.processes) == 128 and job.messages == [], str(job)
 
 
 def injected(ranks, *arguments, env=None, wrapper=(), **options):
@@ -62,12 +70,22 @@ def test_past_the_limit_the_constructor_fails(constructor):
     assert len(job.messages) == 1 and "pml_sync_early_limit is 2000" in job.messages[0], str(job)
 
 
-@pytest.mark.releases(AFFECTED)
-def test_messages_for_a_freed_communicator_are_not_kept():
-    job = jobs.reproduce(2, "abandoned_messages",
+@pytest.mark.parametrize("fix, constructor", [
+    pytest.param("early_message", "dup", marks=pytest.mark.releases(AFFECTED)),
+    pytest.param("early_group_message", "from_group", marks=pytest.mark.releases("5.0"))])
+def test_messages_for_a_freed_communicator_are_not_kept(fix, constructor):
+    job = jobs.reproduce(4, "abandoned_messages", constructor,
                          env={**cases.variables("ob1"), "OMPI_MCA_pml_sync_early_limit": "2000"})
-    job.assert_fixed_by("early_message")
+    job.assert_fixed_by(fix)
     assert job.messages == []
+
+
+@pytest.mark.releases("5.0")
+def test_past_the_limit_a_constructor_from_groups_fails():
+    job = injected(2, "from_group_polled", 1,
+                   env={"OMPI_MCA_pml_sync_early_limit": "1", "EARLY_RANK": "0"})
+    assert job.verdict == "error" and "ERROR rank 0: MPI_Comm_create" in job.output, str(job)
+    assert len(job.messages) == 1 and "pml_sync_early_limit is 1." in job.messages[0], str(job)
 
 
 def in_sessions(**options):

@@ -37,8 +37,14 @@ ompi_hotfix_SOURCES = \
 
 nodist_ompi_hotfix_SOURCES = tool/series.c
 CLEANFILES += tool/series.c
+if HAVE_UCX
+BUILT_WITH_UCX = 1
+else
+BUILT_WITH_UCX = 0
+endif
 tool/series.c: Makefile
-	$(AM_V_GEN)$(MKDIR_P) tool && echo 'const char built_for_series[] = "$(OMPI_SERIES)";' >$@
+	$(AM_V_GEN)$(MKDIR_P) tool && printf '%s\n' 'const char built_for_series[] = "$(OMPI_SERIES)";' \
+	    'const _Bool built_with_ucx = $(BUILT_WITH_UCX);' >$@
 
 reproducer_PROGRAMS += probe
 probe_CPPFLAGS = $(PROGRAM_CPPFLAGS)

@@ -20,6 +20,13 @@ static const char *const outcome_names[OUTCOME_COUNT] = {
     [OUTCOME_WORSE] = "worse",
 };
 
+static bool release_needs(const struct findings *findings, const struct hotfix_entry *entry)
+{
+    struct hotfix_release release;
+    return !hotfix_release_parse(findings->version, &release) ||
+           hotfix_release_in(release, entry->releases);
+}
+
 /* The weightiest trial among a fix's cases. */
 static struct trial trial_of_fix(const struct findings *findings, const struct hotfix_entry *entry)
 {
@@ -30,9 +37,7 @@ static struct trial trial_of_fix(const struct findings *findings, const struct h
             chosen = &findings->trials[i];
     if (chosen)
         return *chosen;
-    struct hotfix_release release;
-    if (hotfix_release_parse(findings->version, &release) &&
-        !hotfix_release_in(release, entry->releases))
+    if (!release_needs(findings, entry))
         return not_tried(text_of("the defect is in %s", entry->releases));
     return not_tried(findings->left_for_all ? "it has no quick case; name it, or use --all"
                                             : "it has no case for this release");
@@ -83,6 +88,8 @@ static void print_table(const struct findings *findings)
         const char *remark = "";
         if (trial.outcome == OUTCOME_NOT_TRIED)
             remark = text_of(": %s", trial.detail);
+        else if (trial.outcome == OUTCOME_NOT_SEEN && !release_needs(findings, entry))
+            remark = text_of(": the defect is in %s", entry->releases);
         else if (trial.outcome == OUTCOME_FIXED && entry->by_default == HOTFIX_DEFAULT_OFF)
             remark = ", but only with hotfix_enable";
         printf("  %-28s  %-7s  %-5s  %s%s\n", entry->id, verdict_names[trial.without],

@@ -7,6 +7,8 @@
 /* The series of Open MPI that the plugins serve, such as "5.0". */
 extern const char built_for_series[];
 
+extern const bool built_with_ucx;
+
 char *plugin_directory(void);
 char *reproducer_directory(void);
 

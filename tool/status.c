@@ -43,6 +43,9 @@ static const char *reason_for(const char *id, const char *state, const struct re
         return report->problem;
     if (same_text(state, "not-needed"))
         return entry ? text_of("the defect is in %s", entry->releases) : "on this release";
+    bool calls_ucx = fix == FIX_ucx_dynamic_windows || fix == FIX_ucx_joined_jobs;
+    if (same_text(state, "off") && calls_ucx && !built_with_ucx)
+        return "ompi-hotfix was built without UCX's headers";
     if (same_text(state, "off"))
         return entry && entry->by_default == HOTFIX_DEFAULT_OFF
                    ? text_of("off by default; set hotfix_enable=%s", id)

@@ -10,8 +10,8 @@ from pathlib import Path
 import pytest
 
 from support import install, jobs
-from tool_support import (REPORT, VERSION, leaking_pmix_file, ompi_path, plain_job, script, status,
-                          succeeds)
+from tool_support import (REPORT, VERSION, leaking_pmix_file, make_variable, ompi_path, plain_job,
+                          script, status, succeeds)
 
 pytestmark = pytest.mark.once
 slow = pytest.mark.thorough
@@ -34,10 +34,6 @@ def needs(*programs):
     for program in programs:
         if not shutil.which(program):
             jobs.lacking(f"there is no {program}; packaging/test installs it")
-
-
-def make_variable(name):
-    return re.search(rf"^{name} = ?(.*)", (install.BUILD / "Makefile").read_text(), re.M)[1]
 
 
 HEADERS = make_variable("OMPI_HEADERS")

@@ -5,9 +5,11 @@ import shlex
 import pytest
 
 from support import install, jobs
-from tool_support import Copy, imitation_prefix, ompi_path, script, status, succeeds, tool
+from tool_support import (Copy, imitation_prefix, make_variable, ompi_path, script, status,
+                          succeeds, tool)
 
 FIX = "inter_scatter_wait"
+CALL_UCX = ("ucx_dynamic_windows", "ucx_joined_jobs")
 
 
 def with_plugins(*arguments, **env):
@@ -36,6 +38,8 @@ def test_gives_each_fix_its_state():
             assert state == "not-needed" and entry["releases"][0] in reason
         elif not entry["on_by_default"]:
             assert state == "off" and "hotfix_enable" in reason
+        elif entry["id"] in CALL_UCX and make_variable("BUILT_WITH_UCX") == "0":
+            assert state == "off" and "without UCX" in reason
         else:
             assert (state, reason) == ("active", None)
 

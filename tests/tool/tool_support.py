@@ -2,6 +2,7 @@
 import functools
 import json
 import os
+import re
 import shutil
 import subprocess
 from pathlib import Path
@@ -29,6 +30,10 @@ def leaking_pmix_file():
     if install.release_in("5.0"):
         for path in ompi_path("libdir").parents[1].glob("pmix2/share/pmix-mca-params.conf"):
             return path
+
+
+def make_variable(name):
+    return re.search(rf"^{name} = ?(.*)", (install.BUILD / "Makefile").read_text(), re.M)[1]
 
 
 def tool(*arguments, program=install.TOOL, env=None, **options):

@@ -30,6 +30,7 @@ mca_osc_ucxfix_la_SOURCES = \
     osc_ucxfix/own/passive.c \
     osc_ucxfix/own/peers.c \
     osc_ucxfix/own/regions.c \
+    osc_ucxfix/own/shared.c \
     osc_ucxfix/own/transfer.c \
     osc_ucxfix/ordinary.h \
     osc_ucxfix/parameters.h \

@@ -136,8 +136,6 @@ static enum hotfix_id reason_for_own(const struct window *window, struct choice 
 {
     int ranks;
     PMPI_Comm_size(new->comm, &ranks);
-    if (new->flavor == MPI_WIN_FLAVOR_SHARED)
-        return HOTFIX_COUNT;
     if (!choice.worker && ranks == 1 && window_has(window, FIX_rma_single_process))
         return FIX_rma_single_process;
     if (window->component != STOCK_UCX)
@@ -156,8 +154,9 @@ static bool make_own_window(struct window *window, enum hotfix_id fix, const str
         return true;
     }
     if (new->win->w_group->grp_my_rank == 0)
-        hotfix_say("%s: a rank could not start UCP or get memory, so a window is left to stock",
-                   hotfix_catalogue[fix].id);
+        hotfix_say("%s: a rank could not start UCP or get memory, so a window %s",
+                   hotfix_catalogue[fix].id,
+                   fix == FIX_ucx_dynamic_windows ? "is left to stock" : "cannot be made");
     return false;
 }
 
@@ -181,7 +180,9 @@ int selection_select(ompi_win_t *win, void **base, size_t size, int unit, ompi_c
     enum hotfix_id fix = reason_for_own(window, choice, &new);
     if (fix != HOTFIX_COUNT && make_own_window(window, fix, &new))
         return OMPI_SUCCESS;
-    int status = make_stock_window(window, choice, new);
+    /* Over several jobs, stock's window would send to the wrong processes. */
+    int status = fix == FIX_ucx_joined_jobs ? OMPI_ERR_OUT_OF_RESOURCE
+                                            : make_stock_window(window, choice, new);
     if (status != OMPI_SUCCESS)
         window_remove(window);
     return status;

@@ -15,6 +15,7 @@ static void destroy(struct own_window *own)
         fabric_leave();
     if (own->comm)
         host_free_communicator(&own->comm);
+    own_unshare(own);
     free(own->allocated);
     free(own->cards);
     free(own->peers);
@@ -37,20 +38,21 @@ static int free_window(ompi_win_t *win)
     return MPI_SUCCESS;
 }
 
-static int refuse_shared_query(ompi_win_t *win, int rank, size_t *size, int *unit, void *base)
-{
-    (void)win, (void)rank, (void)size, (void)unit, (void)base;
-    return MPI_ERR_RMA_FLAVOR;
-}
-
+/* Collective for a shared window. */
 static bool expose_memory(struct own_window *own, const struct creation *new, struct card *card)
 {
     if (own->dynamic)
         return true;
-    if (new->flavor == MPI_WIN_FLAVOR_ALLOCATE &&
-        posix_memalign(&own->allocated, (size_t)getpagesize(), new->size) != 0)
+    void *base = NULL;
+    if (new->flavor == MPI_WIN_FLAVOR_CREATE)
+        base = *new->base;
+    else if (new->flavor == MPI_WIN_FLAVOR_SHARED)
+        base = own_share(own, new);
+    else if (posix_memalign(&own->allocated, (size_t)getpagesize(), new->size) == 0)
+        base = own->allocated;
+    card->base = (uintptr_t)base;
+    if (!base && new->flavor == MPI_WIN_FLAVOR_SHARED)
         return false;
-    card->base = (uintptr_t)(new->flavor == MPI_WIN_FLAVOR_ALLOCATE ? own->allocated : *new->base);
     return new->size == 0 || own_add_region(own, card->base, new->size) == MPI_SUCCESS;
 }
 
@@ -78,11 +80,10 @@ static bool prepare(struct own_window *own, const struct creation *new, struct c
                           .unit = (uint32_t) new->unit,
                           .address_size = (uint32_t)address_size};
     own->card_size = sizeof *card + address_size + own->control_memory.key_size;
-    return expose_memory(own, new, card);
+    return true;
 }
 
-/* Whether all ranks are ready. Each gets the largest `size`. */
-static bool agree(ompi_communicator_t *comm, bool ready, size_t *size)
+bool own_agree(ompi_communicator_t *comm, bool ready, size_t *size)
 {
     uint64_t facts[2] = {!ready, *size};
     int status = PMPI_Allreduce(MPI_IN_PLACE, facts, 2, MPI_UINT64_T, MPI_MAX, comm);
@@ -90,10 +91,11 @@ static bool agree(ompi_communicator_t *comm, bool ready, size_t *size)
     return status == MPI_SUCCESS && !facts[0] && ready;
 }
 
-static bool exchange_cards(struct own_window *own, const struct card *card)
+static bool exchange_cards(struct own_window *own, const struct creation *new, struct card *card)
 {
+    bool exposed = expose_memory(own, new, card);
     own->cards = calloc((size_t)own->ranks, own->card_size);
-    if (!agree(own->comm, own->cards != NULL, &own->card_size))
+    if (!own_agree(own->comm, exposed && own->cards, &own->card_size))
         return false;
     char *mine = own->cards + (size_t)own->rank * own->card_size;
     memcpy(mine, card, sizeof *card);
@@ -110,7 +112,7 @@ static bool exchange_cards(struct own_window *own, const struct card *card)
 
 static void hand_over(struct own_window *own, struct window *window, const struct creation *new)
 {
-    own->module = (ompi_osc_base_module_t){.osc_win_shared_query = refuse_shared_query,
+    own->module = (ompi_osc_base_module_t){.osc_win_shared_query = own_shared_query,
                                            .osc_win_attach = own_attach,
                                            .osc_win_detach = own_detach,
                                            .osc_free = free_window};
@@ -120,8 +122,6 @@ static void hand_over(struct own_window *own, struct window *window, const struc
     window->perform = own_perform;
     new->win->w_osc_module = &own->module;
     *new->model = MPI_WIN_UNIFIED;
-    if (new->flavor == MPI_WIN_FLAVOR_ALLOCATE)
-        *new->base = own->allocated;
 }
 
 int own_create(struct window *window, const struct creation *new)
@@ -129,11 +129,13 @@ int own_create(struct window *window, const struct creation *new)
     struct card card = {0};
     struct own_window *own = calloc(1, sizeof *own);
     bool ready = own && prepare(own, new, &card);
-    if (agree(new->comm, ready, own ? &own->card_size : &(size_t){0}) &&
+    if (own_agree(new->comm, ready, own ? &own->card_size : &(size_t){0}) &&
         ompi_comm_dup(new->comm, &own->comm) == OMPI_SUCCESS &&
         PMPI_Comm_set_errhandler(own->comm, MPI_ERRORS_RETURN) == MPI_SUCCESS &&
-        exchange_cards(own, &card)) {
+        exchange_cards(own, new, &card)) {
         hand_over(own, window, new);
+        if (new->flavor == MPI_WIN_FLAVOR_ALLOCATE || new->flavor == MPI_WIN_FLAVOR_SHARED)
+            *new->base = (void *)card.base;
         return MPI_SUCCESS;
     }
     if (own)

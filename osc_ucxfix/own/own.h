@@ -47,6 +47,7 @@ enum access {
 };
 
 struct table_memory;
+struct shared_memory;
 
 struct own_window {
     ompi_osc_base_module_t module;
@@ -55,6 +56,7 @@ struct own_window {
     int rank, ranks;
     bool dynamic, on_fabric;
     void *allocated;
+    struct shared_memory *shared;
 
     struct fabric_memory control_memory;
     struct control *control;
@@ -95,6 +97,14 @@ static inline void own_keep_moving(struct own_window *own)
 
 /* creation.c. Collective, and succeeds on all ranks or on none. */
 int own_create(struct window *window, const struct creation *new);
+
+/* Collective: whether all ranks are ready. Each gets the largest `size`. */
+bool own_agree(ompi_communicator_t *comm, bool ready, size_t *size);
+
+/* shared.c. The first is collective, and returns this rank's part, or NULL. */
+void *own_share(struct own_window *own, const struct creation *new);
+void own_unshare(struct own_window *own);
+int own_shared_query(ompi_win_t *win, int rank, size_t *size, int *unit, void *base);
 
 /* regions.c */
 int own_attach(ompi_win_t *win, void *base, size_t size);

@@ -1,6 +1,18 @@
 /* A window may be made on any intracommunicator. Arguments: flavors. */
 #include "reproducers/osc/windows.h"
 
+static void load_from_each(MPI_Win win, int ranks)
+{
+    for (int rank = MPI_PROC_NULL; rank < ranks; rank = rank < 0 ? 0 : rank + 1) {
+        const int *cells;
+        MPI_Aint size;
+        int unit;
+        MUST(MPI_Win_shared_query(win, rank, &size, &unit, &cells));
+        EXPECT_EQUAL(size, (ranks + 1) * sizeof *cells);
+        EXPECT_EQUAL(cells[ranks - 1], ranks);
+    }
+}
+
 /* Every rank puts its number in its own cell on every rank, and adds it to a last one. */
 static void exchange_on(MPI_Comm comm)
 {
@@ -27,6 +39,8 @@ static void exchange_on(MPI_Comm comm)
         for (int from = 0; from < ranks; from++)
             EXPECT_EQUAL(cells[from], from + 1);
         EXPECT_EQUAL(cells[ranks], ranks * (ranks + 1) / 2);
+        if (flavor == MPI_WIN_FLAVOR_SHARED)
+            load_from_each(exposed.win, ranks);
         withdraw(&exposed);
     }
 }

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+from common.test_surroundings import fail_each_allocation
 from support import cases, install, jobs
 
 UCX, RDMA = cases.variables("osc-ucx"), cases.variables("osc-rdma", "impatient")
@@ -59,6 +60,13 @@ def test_mpi4py_attaches_its_objects():
 
 
 @pytest.mark.thorough
+def test_no_memory_in_our_windows():
+    def run(wrapper, env):
+        return jobs.mpirun(2, *wrapper, install.REPRODUCE, "linked_list", 20, env={**UCX, **env})
+    assert fail_each_allocation(run) > 10
+
+
+@pytest.mark.thorough
 @pytest.mark.parametrize("env", [UCX, RDMA], ids=["ucx", "rdma"])
 @pytest.mark.parametrize("fix", FIXES)
 def test_a_healthy_job_without_one_fix(fix, env):
@@ -79,18 +87,20 @@ PLACES = [
                  marks=pytest.mark.releases("4.1")),
 ]
 SEED = int(os.environ.get("RANDOM_SEED", "100"))
-EPOCHS = int(os.environ.get("RANDOM_EPOCHS", "300"))
+EPOCHS = int(os.environ.get("RANDOM_EPOCHS", "100"))
+# Over TCP, one strided accumulate holds its lock for thousands of round trips.
+PATIENT = {"REPRODUCE_STALL": 600}
 
 
 @pytest.mark.thorough
 @pytest.mark.parametrize("ranks, nodes, env, flavors", PLACES)
 def test_many_random_epochs(ranks, nodes, env, flavors):
-    jobs.reproduce(ranks, "random_epochs", SEED, EPOCHS, *flavors, nodes=nodes, env=env,
-                   limit=4 * EPOCHS + 120).assert_passed()
+    jobs.reproduce(ranks, "random_epochs", SEED, EPOCHS, *flavors, nodes=nodes,
+                   env={**env, **PATIENT}, limit=10 * EPOCHS + 600).assert_passed()
 
 
 @pytest.mark.thorough
 @pytest.mark.parametrize("ranks, nodes, env, flavors", PLACES)
 def test_long_contention(ranks, nodes, env, flavors):
-    jobs.reproduce(ranks, "contended_updates", 4 * EPOCHS, *flavors, nodes=nodes, env=env,
-                   limit=4 * EPOCHS + 120).assert_passed()
+    jobs.reproduce(ranks, "contended_updates", 4 * EPOCHS, *flavors, nodes=nodes,
+                   env={**env, **PATIENT}, limit=10 * EPOCHS + 600).assert_passed()

@@ -122,6 +122,18 @@ static bool is_switched_off(const struct test_case *test_case,
     return hotfix_in(conditions->switched_off, id) && !case_enables_it;
 }
 
+/* A guard has no fix of its own, but may meet another case's defect. */
+static unsigned long long times_applied_in(const struct test_case *test_case,
+                                           struct reports reports)
+{
+    if (test_case->fix)
+        return times_applied(reports, test_case->fix);
+    unsigned long long total = 0;
+    for (int fix = 0; fix < HOTFIX_COUNT; fix++)
+        total += times_applied(reports, hotfix_catalogue[fix].id);
+    return total;
+}
+
 static enum outcome outcome_of(const struct trial *trial, bool is_off)
 {
     if (trial->with == VERDICT_PASS && trial->without == VERDICT_PASS)
@@ -139,12 +151,11 @@ struct trial run_trial(const struct test_case *test_case, const struct trial_con
     struct run with = run_once(test_case, conditions, true, LONG_STALL);
     if (with.verdict == VERDICT_NONE)
         return not_tried(with.detail);
-    unsigned long long applied =
-        test_case->fix ? times_applied(reports_in(with.result.output), test_case->fix) : 0;
+    unsigned long long applied = times_applied_in(test_case, reports_in(with.result.output));
 
     /* Many cases hang without their fix. If it acted, a step that outlasts the whole fixed job is
      * evidence enough; otherwise a busy machine must not pass for a defect. */
-    int stall = applied ? SHORT_STALL + (int)with.result.seconds : LONG_STALL;
+    int stall = test_case->fix && applied ? SHORT_STALL + (int)with.result.seconds : LONG_STALL;
     struct run without = run_once(test_case, conditions, false, stall);
     if (without.verdict == VERDICT_NONE && with.verdict == VERDICT_PASS)
         return not_tried(without.detail);

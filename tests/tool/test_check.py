@@ -77,6 +77,7 @@ def test_judges_each_outcome(copy):
     set_table(
         copy,
         scripted(copy, "fixed", f"{WITHOUT_FIXES} && echo HANG && exit 3; {acted}; echo PASS", FIX),
+        scripted(copy, "guard", f"{WITHOUT_FIXES} && echo WRONG && exit 1; {acted}; echo PASS"),
         scripted(copy, "idle", f"{WITHOUT_FIXES} && echo WRONG && exit 1; echo PASS", FIX),
         scripted(copy, "healthy", "echo PASS"),
         scripted(copy, "broken", "echo 'Signal: Segmentation fault'; exit 139", FIX),
@@ -92,7 +93,7 @@ def test_judges_each_outcome(copy):
     assert results(job) == {
         "fixed": ("hang", "pass", "fixed"), "idle": ("wrong", "pass", "unclear"),
         "healthy": ("pass", "pass", "not-seen"), "broken": ("crash", "crash", "not-fixed"),
-        "harmed": ("pass", "error", "worse"),
+        "harmed": ("pass", "error", "worse"), "guard": ("wrong", "pass", "fixed"),
         "unusable": untried, "unprepared": untried, "lacking": untried}
 
     job = copy("check", "--all", env={"OMPI_MCA_hotfix_disable": FIX})

@@ -32,7 +32,7 @@ bool host_spans_nodes(ompi_communicator_t *comm)
 
 void *host_osc_parameter(const char *component, const char *name, bool *is_default)
 {
-    void *storage;
+    void *storage = NULL;
     mca_base_var_source_t source;
     int index = mca_base_var_find("ompi", "osc", component, name);
     if (index < 0 || mca_base_var_get_value(index, &storage, &source, NULL) != OPAL_SUCCESS)

@@ -22,7 +22,7 @@ void fabric_shut_down(void);
 const void *fabric_address(size_t *size);
 
 /* Windows share links, which last until the shutdown. NULL on failure. */
-fabric_link fabric_connect(const void *address, size_t size);
+fabric_link fabric_connect(const void *peer, size_t size);
 
 struct fabric_memory {
     void *base;
@@ -40,8 +40,8 @@ void fabric_deregister(fabric_registration registration);
 fabric_key fabric_unpack(fabric_link link, const void *packed_key);
 void fabric_release_key(fabric_key key);
 
-/* Where the peer's `address` is mapped in this process, or NULL. */
-void *fabric_mapping(fabric_key key, uint64_t address);
+/* Where the peer's address `at` is mapped in this process, or NULL. */
+void *fabric_mapping(fabric_key key, uint64_t at);
 
 struct remote {
     fabric_link link;

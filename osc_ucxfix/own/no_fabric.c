@@ -27,7 +27,7 @@ const void *fabric_address(size_t *size)
     return NULL;
 }
 
-fabric_link fabric_connect(const void *address, size_t size)
+fabric_link fabric_connect(const void *peer, size_t size)
 {
     return NULL;
 }
@@ -54,7 +54,7 @@ void fabric_release_key(fabric_key key)
 {
 }
 
-void *fabric_mapping(fabric_key key, uint64_t address)
+void *fabric_mapping(fabric_key key, uint64_t at)
 {
     return NULL;
 }

@@ -4,11 +4,11 @@
 
 /* The long path describes the call afresh, since the compiler keeps `call` in registers only if it
  * is never copied. Writing it to memory would take longer than all of the short path. */
-#define ENTER(its_kind, its_form, ...)                                                \
-    struct call call = CALL(its_kind, its_form, __VA_ARGS__);                         \
-    assign_roles(&call);                                                              \
-    if (OPAL_LIKELY(is_routine(&call)))                                               \
-        return run_routine(&call);                                                    \
+#define ENTER(its_kind, its_form, ...)                        \
+    struct call call = CALL(its_kind, its_form, __VA_ARGS__); \
+    assign_roles(&call);                                      \
+    if (OPAL_LIKELY(is_routine(&call)))                       \
+        return run_routine(&call);                            \
     REPAIR(its_kind, its_form, __VA_ARGS__)
 
 #define REPAIR(its_kind, its_form, ...)                  \

@@ -79,7 +79,7 @@ typedef struct safebasic_module {
     bool over_basic,
         over_inter; /* which of coll/basic and coll/inter serves an intercommunicator */
     mca_coll_base_module_t *han, *sync; /* if they are below us */
-    int han_kinds;               /* whose blocking slots we took from it; each holds a reference */
+    int han_kinds; /* whose blocking slots we took from it; each holds a reference */
 
     volatile int32_t *next_tag;
     int tag_alarm; /* once the next tag is this or lower, tags.c must look at it */

@@ -3,9 +3,9 @@
  *
  *   a number           the bytes in a block (8)
  *   i, persistent      the form (blocking)
- *   inter, ring, self  the communicator (a copy of the world): two halves, a periodic line, one rank
- *   derived, strided   the datatype (MPI_DOUBLE): a contiguous one, or one with gaps
- *   scratch            reports the peak of memory during the call, and not its time */
+ *   inter, ring, self  the communicator (a copy of the world): two halves, a periodic line, one
+ * rank derived, strided   the datatype (MPI_DOUBLE): a contiguous one, or one with gaps scratch
+ * reports the peak of memory during the call, and not its time */
 #include "bench/coll/calls.h"
 #include "bench/timing.h"
 

@@ -36,10 +36,10 @@ static void print_result(const char *name, const char *comm, enum form form, int
            (uintmax_t)digest);
 }
 
-#define SUM(Name, name, results, amount, ...)                                             \
-    do {                                                                                  \
-        COLLECTIVE(form, Name, name, out, in, amount, MPI_DOUBLE, MPI_SUM, __VA_ARGS__);  \
-        print_result(#name, comm == MPI_COMM_WORLD ? "intra" : "inter", form, results);   \
+#define SUM(Name, name, results, amount, ...)                                            \
+    do {                                                                                 \
+        COLLECTIVE(form, Name, name, out, in, amount, MPI_DOUBLE, MPI_SUM, __VA_ARGS__); \
+        print_result(#name, comm == MPI_COMM_WORLD ? "intra" : "inter", form, results);  \
     } while (0)
 
 /* On an intercommunicator each share is a multiple of the other group's size. */

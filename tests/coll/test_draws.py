@@ -1,4 +1,4 @@
-"""The randomized test. HOTFIX_DRAWS and HOTFIX_SEED set each platform's number of draws and seed."""
+"""The randomized test. HOTFIX_DRAWS is the number on each platform, and HOTFIX_SEED the seed."""
 import os
 import re
 

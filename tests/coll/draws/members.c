@@ -100,13 +100,13 @@ static void make_dist_graph(struct members *members, MPI_Comm base)
 
 void join(struct members *members, struct community community, MPI_Comm world)
 {
-    int world_ranks[MOST_RANKS];
+    int world_ranks[MOST_RANKS] = {0};
     *members = (struct members){.community = community, .self = NOBODY, .comm = MPI_COMM_NULL};
     shuffle_world(community.order, world_ranks);
     for (int member = 0; member < community.size; member++)
         if (world_ranks[member] == world_rank)
             members->self = member;
-    if (community.shape == INTER)
+    if (community.shape == INTER && community.size > 1)
         members->cut = 1 + community.wiring % (community.size - 1);
 
     MPI_Comm base;

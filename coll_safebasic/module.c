@@ -37,8 +37,7 @@ static void choose_routine_kinds(safebasic_module_t *module)
         blocking &= ~ONLY(SCATTER);
     if (module->over_inter)
         blocking &= ~INTER_VECTORS;
-    if (module->han)
-        blocking &= ~(module->han_kinds | ONLY(GATHER) | ONLY(SCATTER) | ONLY(REDUCE));
+    blocking &= ~(module->han_kinds | module->hidden_han_kinds);
     if (module->size == 1)
         blocking &= ~ONLY(ALLTOALLW);
     if (safebasic_tags_are_narrow())
@@ -74,6 +73,8 @@ static void note_han(safebasic_module_t *module, mca_coll_base_module_t *han)
         if (kind != BARRIER && module->below[kind].module == han) {
             module->han_kinds |= ONLY(kind);
             OBJ_RETAIN(han);
+        } else if (kind != BARRIER && hotfix_coll_functions(han)[kind]) {
+            module->hidden_han_kinds |= ONLY(kind);
         }
 }
 

@@ -80,6 +80,7 @@ typedef struct safebasic_module {
         over_inter; /* which of coll/basic and coll/inter serves an intercommunicator */
     mca_coll_base_module_t *han, *sync; /* if they are below us */
     int han_kinds; /* whose blocking slots we took from it; each holds a reference */
+    int hidden_han_kinds, kinds_under_way; /* that reach it through another module; see stock.c */
 
     volatile int32_t *next_tag;
     int tag_alarm; /* once the next tag is this or lower, tags.c must look at it */

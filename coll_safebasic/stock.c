@@ -29,9 +29,24 @@ static int hand_over_to_han(const struct call *call, struct hotfix_coll_slot han
     return status;
 }
 
+/* Under coll/cuda or coll/sync han never sees itself, so 4.1's hands a call that it cannot serve
+ * back to the table, and to us. The second time it goes to the module under han. */
+static int hand_over_above_han(const struct call *call, struct hotfix_coll_slot slot)
+{
+    safebasic_module_t *module = call->module;
+    if (module->kinds_under_way & ONLY(call->kind))
+        return hand_over_any(call, hotfix_coll_slot_under(call->comm, module->han, call->kind));
+    module->kinds_under_way |= ONLY(call->kind);
+    int status = hand_over_any(call, slot);
+    module->kinds_under_way &= ~ONLY(call->kind);
+    return status;
+}
+
 int safebasic_hand_over(const struct call *call, struct hotfix_coll_slot slot)
 {
     if (slot.module == call->module->han)
         return hand_over_to_han(call, slot);
+    if (call->form == BLOCKING && is_kind(call, call->module->hidden_han_kinds))
+        return hand_over_above_han(call, slot);
     return hand_over_any(call, slot);
 }

@@ -32,8 +32,15 @@ static void print_result(const char *name, const char *comm, enum form form, int
         digest = (digest ^ bits) * UINT64_C(0x9e3779b97f4a7c15);
         in[i] = 0;
     }
-    printf("BITS %s %s form %d count %d rank %d: %jx\n", name, comm, form, count, world_rank,
-           (uintmax_t)digest);
+    /* One rank prints, since mpirun may tear the lines of several. */
+    if (world_rank > 0)
+        MPI_Send(&digest, 1, MPI_UINT64_T, 0, 0, MPI_COMM_WORLD);
+    for (int rank = 0; world_rank == 0 && rank < world_size; rank++) {
+        if (rank > 0)
+            MPI_Recv(&digest, 1, MPI_UINT64_T, rank, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
+        printf("BITS %s %s form %d count %d rank %d: %jx\n", name, comm, form, count, rank,
+               (uintmax_t)digest);
+    }
 }
 
 #define SUM(Name, name, results, amount, ...)                                            \

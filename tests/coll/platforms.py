@@ -1,6 +1,6 @@
 """The placements and stock components on which the randomized test runs."""
 from drawing import Platform
-from support import cases, install
+from support import cases
 
 # Stock's algorithms by number. Those that serve only two ranks are left out.
 TUNED = {"allgather": [1, 2, 3, 4, 5], "allgatherv": [1, 2, 3, 4], "allreduce": range(1, 7),
@@ -50,11 +50,9 @@ RARE = [
     Platform("sm", 4, env=mca(coll_sm_priority=60)),
     Platform("sync", 4, env=SYNC),
     Platform("sync-basic", 4, env={**SYNC, **cases.variables("basic")}),
+    Platform("sync-han", 4, "2,2", {**SYNC, **HAN}),
     # coll/monitoring sits above the plugin, and breaks on ignored arguments and on two groups.
     Platform("monitoring", 4, env=mca(pml_monitoring_enable=1), pinned=["junk=0", "shape=0"]),
     Platform("ucx", 4, env=cases.variables("pml-ucx")),
     *(Platform(f"forced-{turn + 1}", 6, env=forced(turn)) for turn in range(9)),
 ]
-# Under coll/sync, 4.1's han calls itself for ever on a communicator that it cannot serve.
-if install.release_in("5.0"):
-    RARE.append(Platform("sync-han", 4, "2,2", {**SYNC, **HAN}))

@@ -33,26 +33,27 @@ static void alternate(void *context)
                  MPI_STATUS_IGNORE);
 }
 
-static void end_window(struct traffic *traffic)
+static void end_window(struct traffic *traffic, int sender)
 {
     MPI_Waitall(WINDOW, traffic->requests, MPI_STATUSES_IGNORE);
-    if (traffic->rank == 0)
-        MPI_Recv(NULL, 0, MPI_BYTE, 1, 1, traffic->comm, MPI_STATUS_IGNORE);
+    if (traffic->rank == sender)
+        MPI_Recv(NULL, 0, MPI_BYTE, !sender, 1, traffic->comm, MPI_STATUS_IGNORE);
     else
-        MPI_Send(NULL, 0, MPI_BYTE, 0, 1, traffic->comm);
+        MPI_Send(NULL, 0, MPI_BYTE, sender, 1, traffic->comm);
 }
 
+/* Rank 0, whose instructions are counted, receives: that is where the fixes are. */
 static void stream(void *context)
 {
     struct traffic *traffic = context;
     size_t slot = (size_t)traffic->turn++ % WINDOW;
     char *data = buffer + slot * SHORT;
-    if (traffic->rank == 0)
-        MPI_Isend(data, SHORT, MPI_BYTE, 1, 0, traffic->comm, &traffic->requests[slot]);
+    if (traffic->rank == 1)
+        MPI_Isend(data, SHORT, MPI_BYTE, 0, 0, traffic->comm, &traffic->requests[slot]);
     else
-        MPI_Irecv(data, SHORT, MPI_BYTE, 0, 0, traffic->comm, &traffic->requests[slot]);
+        MPI_Irecv(data, SHORT, MPI_BYTE, 1, 0, traffic->comm, &traffic->requests[slot]);
     if (slot == WINDOW - 1)
-        end_window(traffic);
+        end_window(traffic, 1);
 }
 
 static void stream_persistent(void *context)
@@ -61,7 +62,17 @@ static void stream_persistent(void *context)
     int slot = traffic->turn++ % WINDOW;
     MPI_Start(&traffic->requests[slot]);
     if (slot == WINDOW - 1)
-        end_window(traffic);
+        end_window(traffic, 0);
+}
+
+/* The last window is completed, however many steps the measurement took. */
+static void measure_windows(const char *name, int steps, void (*step)(void *),
+                            struct traffic *traffic)
+{
+    traffic->turn = 0;
+    measure(name, BATCHES, steps, step, traffic);
+    while (traffic->turn % WINDOW != 0)
+        step(traffic);
 }
 
 static void measure_persistent(const char *name, struct traffic traffic, int steps)
@@ -75,7 +86,7 @@ static void measure_persistent(const char *name, struct traffic traffic, int ste
         else
             MPI_Recv_init(data, SHORT, MPI_BYTE, 0, 0, traffic.comm, &traffic.requests[slot]);
     }
-    measure(name, BATCHES, steps, stream_persistent, &traffic);
+    measure_windows(name, steps, stream_persistent, &traffic);
     for (int slot = 0; slot < WINDOW; slot++)
         MPI_Request_free(&traffic.requests[slot]);
     void *address;
@@ -105,7 +116,7 @@ int main(int argc, char **argv)
     if (wanted("latency", argc, argv))
         measure("latency", BATCHES, steps, alternate, &traffic);
     if (wanted("stream", argc, argv))
-        measure("stream", BATCHES, steps, stream, &traffic);
+        measure_windows("stream", steps, stream, &traffic);
     if (wanted("persistent_buffered", argc, argv))
         measure_persistent("persistent_buffered", traffic, steps);
     traffic.size = MEDIUM;

@@ -81,7 +81,9 @@ PLACES = [
     pytest.param(3, None, TCP, FLAVORS, id="ucx-tcp"),
     pytest.param(4, "2,2", UCX, ["dynamic"], id="ucx-two-nodes"),
     pytest.param(3, None, RDMA, FLAVORS, id="rdma"),
-    pytest.param(4, "2,2", RDMA, FLAVORS, id="rdma-two-nodes", marks=pytest.mark.releases("5.0")),
+    # With the workaround for the hang under "Limits" in docs/one-sided.md.
+    pytest.param(4, "2,2", {**RDMA, "OMPI_MCA_btl_sm_free_list_max": 65536}, FLAVORS,
+                 id="rdma-two-nodes", marks=pytest.mark.releases("5.0")),
     pytest.param(3, None, cases.variables("osc-sm"), ["allocate", "shared"], id="sm"),
     pytest.param(2, None, cases.variables("osc-pt2pt"), [*FLAVORS, "for-pt2pt"], id="pt2pt",
                  marks=pytest.mark.releases("4.1")),

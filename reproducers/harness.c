@@ -97,8 +97,12 @@ void must_succeed(int status, const char *call)
         return;
     }
     char reason[MPI_MAX_ERROR_STRING];
-    int length;
-    MPI_Error_string(status, reason, &length);
+    int length, has_world;
+    snprintf(reason, sizeof reason, "error code %d", status);
+    /* Open MPI aborts if asked for the text in the Sessions model. */
+    MPI_Initialized(&has_world);
+    if (has_world)
+        MPI_Error_string(status, reason, &length);
     printf("ERROR rank %d: %.60s: %s\n", world_rank, call, reason);
     _exit(EXIT_ERROR);
 }

@@ -53,7 +53,7 @@ def fail_each_allocation(run):
         if "failing at" not in job.output:
             job.assert_passed()
             return site
-        reported = re.search(r"MPI_ERR_\w+|ut of (memory|resource)", job.output)
+        reported = re.search(r"MPI_ERR_\w+|error code|ut of (memory|resource)", job.output)
         assert job.verdict == "pass" or (job.verdict != "crash" and reported), str(job)
 
 

@@ -118,6 +118,8 @@ def environment():
             "OMPI_ALLOW_RUN_AS_ROOT": "1", "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM": "1",
             "PRTE_ALLOW_RUN_AS_ROOT": "1", "PRTE_ALLOW_RUN_AS_ROOT_CONFIRM": "1",
             "OMPI_MCA_mpi_yield_when_idle": "1", "OMPI_MCA_btl_tcp_if_include": "lo",
+            # UCX 1.22's default way to hook mmap makes each process spin for half a second.
+            "UCX_MEM_MMAP_HOOK_MODE": "reloc",
             "REPRODUCE_STALL": os.environ.get("REPRODUCE_STALL", "40")}
 
 

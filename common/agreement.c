@@ -26,11 +26,6 @@ static opal_process_name_t job_rank(uint32_t rank)
     return (opal_process_name_t){.jobid = hotfix_runtime_self().jobid, .vpid = rank};
 }
 
-static bool job_is_large(void)
-{
-    return (long long)hotfix_runtime_job_size() > hotfix->compare_all_up_to;
-}
-
 /* Steps through a list such as "0,1,2". */
 static bool next_rank(const char **list, uint32_t *rank)
 {
@@ -41,6 +36,23 @@ static bool next_rank(const char **list, uint32_t *rank)
     bool found = end != *list;
     *list = end + (*end == ',');
     return found;
+}
+
+static bool job_is_on_one_node(void)
+{
+    char *ranks = hotfix_runtime_node_ranks();
+    uint32_t rank, count = 0;
+    for (const char *rest = ranks; next_rank(&rest, &rank);)
+        count++;
+    free(ranks);
+    return count == hotfix_runtime_job_size();
+}
+
+/* A record from this node is at hand, but one from another may take a round trip. */
+static bool job_is_large(void)
+{
+    return (long long)hotfix_runtime_job_size() > hotfix->compare_all_up_to &&
+           !job_is_on_one_node();
 }
 
 /* The ranks of this node if this process is the lowest of them, or NULL. */

@@ -24,8 +24,8 @@ static const struct parameter {
      "What the fixes did, printed at the end: 0 nothing, 1 a summary of the job, 2 a line for "
      "each process"},
     {"compare_all_up_to", MCA_BASE_VAR_TYPE_INT, offsetof(struct hotfix_state, compare_all_up_to),
-     "Jobs of up to this many ranks check that every rank has the same fixes; larger ones check "
-     "one rank for each node and executable"},
+     "Jobs of up to this many ranks, or on one node, check that every rank has the same fixes; "
+     "others check one rank for each node and executable"},
 };
 
 enum {
@@ -43,7 +43,7 @@ static void become_owner(void)
     hotfix_agreement_forget(&own_state);
     hotfix = &own_state;
     own_state = (struct hotfix_state){.build = this_build(),
-                                      .compare_all_up_to = 256,
+                                      .compare_all_up_to = 32,
                                       .agreement_lock = PTHREAD_MUTEX_INITIALIZER};
     hotfix_host_examine(&hotfix->release, hotfix->host_problem, sizeof hotfix->host_problem);
 

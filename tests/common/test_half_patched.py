@@ -64,12 +64,16 @@ def test_local_fixes_still_work():
 # Debian 13's mpirun crashes when given two executables.
 @pytest.mark.releases("4.1,5.0.0-5.0.6,5.0.8-5.0")
 def test_a_large_job_checks_each_executable():
-    job = jobs.mpirun(2, *PLAIN, ":", "-n", 1, "env", UNPATCHED, *PLAIN, env=BY_NODE)
-    assert "rank 2 on node" in stood_down(job)
+    job = jobs.mpirun(3, *PLAIN, ":", "-n", 1, "env", UNPATCHED, *PLAIN, nodes="2,2", env=BY_NODE)
+    assert "rank 3 on node node1" in stood_down(job)
+
+
+def test_a_job_on_one_node_checks_each_rank_whatever_its_size():
+    assert "rank 1 on node" in stood_down(jobs.mpirun(3, *on(1), *PLAIN, env=BY_NODE))
 
 
 def test_a_large_job_stops_if_one_node_is_mixed():
-    job = jobs.mpirun(3, *on(1), *PLAIN, env=BY_NODE)
+    job = jobs.mpirun(3, *on(1), *PLAIN, nodes="2,1", env=BY_NODE)
     assert job.status not in (0, None) and "HANG" not in job.output, str(job)
     assert "hotfix_compare_all_up_to" in job.messages[0]
 

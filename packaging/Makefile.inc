@@ -15,10 +15,11 @@ $(nodist_lmod_DATA): packaging/lmod/module.lua.in Makefile
 install-data-local:
 	$(MKDIR_P) "$(DESTDIR)$(docdir)/docs"
 	$(INSTALL_DATA) $(srcdir)/README.md "$(DESTDIR)$(docdir)"
-	$(INSTALL_DATA) $(srcdir)/docs/*.md "$(DESTDIR)$(docdir)/docs"
+	$(INSTALL_DATA) $(srcdir)/docs/*.md $(srcdir)/docs/*.svg "$(DESTDIR)$(docdir)/docs"
 
 uninstall-hook:
-	for page in README.md `cd $(srcdir) && echo docs/*.md`; do rm -f "$(DESTDIR)$(docdir)/$$page"; done
+	for page in README.md `cd $(srcdir) && echo docs/*.md docs/*.svg`; do \
+	    rm -f "$(DESTDIR)$(docdir)/$$page"; done
 
 distclean-local:
 	rm -rf ompi-headers

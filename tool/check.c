@@ -196,6 +196,7 @@ int command_check(const struct options *options)
     findings.version = ompi_version(&ompi);
     require_series(&ompi, findings.version);
     conditions.launch = prepare_launch(&ompi, options->launcher);
+    keep_tcp_on_loopback(&conditions.launch, &ompi);
     choose_cases(&findings, options, conditions.launch.programs);
 
     fprintf(stderr, "Running %zu cases on Open MPI %s, each with the fixes and without.\n",

@@ -4,8 +4,6 @@
 #include "tool/files.h"
 #include "tool/own_files.h"
 
-#include <ifaddrs.h>
-#include <net/if.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -72,20 +70,6 @@ static const char *library_setting_for(const struct ompi *ompi, const char *prog
     return setting;
 }
 
-/* btl/tcp leaves loopback out, and spawned processes have nothing else on such a machine. */
-static bool has_only_loopback(void)
-{
-    struct ifaddrs *addresses;
-    if (getifaddrs(&addresses) != 0)
-        return false;
-    bool found = false;
-    for (const struct ifaddrs *next = addresses; next; next = next->ifa_next)
-        found |= next->ifa_addr && next->ifa_addr->sa_family == AF_INET &&
-                 (next->ifa_flags & (IFF_UP | IFF_LOOPBACK)) == IFF_UP;
-    freeifaddrs(addresses);
-    return !found;
-}
-
 struct launch prepare_launch(const struct ompi *ompi, struct list launcher)
 {
     /* LD_PRELOAD, env and the launchers each trip over some of these. */
@@ -103,12 +87,21 @@ struct launch prepare_launch(const struct ompi *ompi, struct list launcher)
         append(&launch.environment, common_environment[i]);
     /* Cases that make networks need ip and nft, which a user's PATH may lack. */
     append(&launch.environment, text_of("%s:/usr/sbin:/sbin", path_setting_for(ompi)));
-    if (launch.is_local && !getenv("OMPI_MCA_btl_tcp_if_exclude") && has_only_loopback())
-        append(&launch.environment, "OMPI_MCA_btl_tcp_if_include=lo");
     /* Spawned processes get theirs from the launcher. */
     if (launch.library_setting)
         append(&launch.environment, launch.library_setting);
     return launch;
+}
+
+/* Some releases cannot pair a machine's other interfaces with themselves. An include list may not
+ * be combined with the site's exclude list, so that one is handed on, for on-nodes to see. */
+void keep_tcp_on_loopback(struct launch *launch, const struct ompi *ompi)
+{
+    const char *excluded = ompi_excluded_interfaces(ompi);
+    if (excluded)
+        append(&launch->environment, text_of("OMPI_MCA_btl_tcp_if_exclude=%s", excluded));
+    else if (launch->is_local)
+        append(&launch->environment, "OMPI_MCA_btl_tcp_if_include=lo");
 }
 
 struct job job_for(const struct launch *launch, const char *ranks, const char *program,

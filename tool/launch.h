@@ -16,6 +16,9 @@ struct launch {
 /* With no words in `launcher`, it takes the install's mpirun. */
 struct launch prepare_launch(const struct ompi *ompi, struct list launcher);
 
+/* For jobs on this machine that use btl/tcp, unless the site has an exclude list. */
+void keep_tcp_on_loopback(struct launch *launch, const struct ompi *ompi);
+
 /* The caller adds the arguments. `preload` is a file beside the program, or NULL. */
 struct job job_for(const struct launch *launch, const char *ranks, const char *program,
                    const char *preload);

@@ -95,6 +95,18 @@ bool ompi_has_component(const struct ompi *ompi, const char *name)
     return line_after(listing, text_of("mca:%s:version", joined(split(name, "/"), ":")));
 }
 
+const char *ompi_excluded_interfaces(const struct ompi *ompi)
+{
+    const char *listing = output_of(
+        (char *[]){(char *)ompi->info, "--parsable", "--param", "btl", "tcp", "--level", "9", NULL},
+        (struct list){0});
+    const char *source =
+        listing ? line_after(listing, "mca:btl:tcp:param:btl_tcp_if_exclude:source:") : NULL;
+    if (!source || same_text(source, "default"))
+        return NULL;
+    return value_of(listing, "mca:btl:tcp:param:btl_tcp_if_exclude:value:");
+}
+
 char *path_setting_for(const struct ompi *ompi)
 {
     const char *path = getenv("PATH");

@@ -30,6 +30,9 @@ void require_series(const struct ompi *ompi, const char *version);
 /* `name` is like "osc/ucx". */
 bool ompi_has_component(const struct ompi *ompi, const char *name);
 
+/* btl_tcp_if_exclude, or NULL if nobody has set it. */
+const char *ompi_excluded_interfaces(const struct ompi *ompi);
+
 /* The change to the environment that puts its programs first. */
 char *path_setting_for(const struct ompi *ompi);
 

@@ -189,3 +189,20 @@ def test_the_quick_check_agrees_with_the_tables():
     assert certain <= {fix["id"] for fix in found["fixes"]
                        if fix["result"] == "fixed" or "out of time" in (fix["detail"] or "")}
     assert found["ompi_version"] == install.VERSION
+
+
+@pytest.mark.releases("5.0.11")
+@pytest.mark.parametrize("site_setting", ["", "btl_tcp_if_exclude = sppp\n"],
+                         ids=["no-list", "exclude-list"])
+def test_tcp_cases_run_beside_an_interface_and_the_sites_list(home, tmp_path, site_setting):
+    if not jobs.can_isolate():
+        jobs.lacking("needs a network namespace")
+    (home / ".openmpi").mkdir()
+    (home / ".openmpi/mca-params.conf").write_text(site_setting)
+    wired = script(tmp_path / "wired", """ip link add e0 type veth peer name e1 &&
+        ip address add 192.0.2.9/24 dev e0 && ip link set e0 up && ip link set e1 up &&
+        exec "$@" """)
+    fix = "han_rank_order" if site_setting else "tcp_crossed_links"
+    job = tool(install.TOOL, "check", "--json", fix, program=wired,
+               env={"OMPI_MCA_btl_tcp_if_include": None})
+    assert [found["result"] for found in json.loads(job.stdout)["fixes"]] == ["fixed"], str(job)

@@ -52,7 +52,15 @@ def test_prte_and_prun(tmp_path, wrapped):
     session = script(tmp_path / "session", """
         prte --host localhost:2 >ready &
         until grep -q ready ready; do kill -0 $! || exit; sleep 0.1; done
-        "$@" && prun -n 1 true; status=$?
+        # 5.0.3's prun now and then outlives a job that has ended. Only that is tried again.
+        attempt() {
+            for _ in 1 2 3; do
+                timeout -s KILL 25 "$@" >out 2>err; status=$?
+                [ $status = 137 ] || break
+            done
+            cat out; cat err >&2; return $status
+        }
+        attempt "$@" && attempt prun -n 1 true
         kill $!; exit $status""")
     prun = ["prun", "--bind-to", "none", "-n", 2, PROBE]
     if wrapped == "script":

@@ -10,7 +10,7 @@ reproduce_SOURCES =
 
 dist_reproducer_DATA += reproducers/settings.txt \
     reproducers/coll.cases reproducers/osc.cases reproducers/pml.cases
-dist_reproducer_SCRIPTS += reproducers/on-nodes
+dist_reproducer_SCRIPTS += reproducers/on-nodes reproducers/with-ulfm reproducers/with-verbs
 
 include reproducers/coll/Makefile.inc
 include reproducers/osc/Makefile.inc

@@ -25,6 +25,23 @@ quietly() {
     die "failed: $*"
 }
 
+# make_once FOLDER COMMAND...: the command fills a folder of the cache, unless it has done so before.
+# An interrupted attempt starts again from nothing.
+make_once() {
+    local folder=$1
+    shift
+    [ ! -e "$folder/.complete" ] || return 0
+    mkdir -p "$cache"
+    (
+        flock 9
+        [ ! -e "$folder/.complete" ] || exit 0
+        note "installing into $folder"
+        rm -rf --one-file-system "$folder"
+        quietly "$folder.log" "$@"
+        touch "$folder/.complete"
+    ) 9>"$folder.lock"
+}
+
 as_root() {
     if [ "$(id -u)" = 0 ]; then
         "$@"

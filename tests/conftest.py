@@ -1,6 +1,6 @@
 import os
 
-from support import install
+from support import cases, install
 
 
 def pytest_addoption(parser):
@@ -8,6 +8,8 @@ def pytest_addoption(parser):
                      help="show instead that each defect's test fails without the plugins")
     parser.addoption("--real-world", action="store_true",
                      help="add the tests with Slurm and with applications from Debian's packages")
+    parser.addoption("--verbs", action="store_true",
+                     help="add the cases on soft-RoCE, in an emulated machine")
     parser.addoption("--thorough", action="store_true", help="add the tests that take long")
     parser.addoption("--per-release", action="store_true",
                      help="leave out the tests that do not depend on the Open MPI release")
@@ -17,16 +19,23 @@ def applies(item, config):
     releases = item.get_closest_marker("releases")
     if releases and not install.release_in(releases.args[0]):
         return False
+    if not all(install.should_have(mark.args[0]) for mark in item.iter_markers("component")):
+        return False
     if item.get_closest_marker("once") and config.getoption("per_release"):
         return False
     if any(item.get_closest_marker(extra) and not config.getoption(extra)
-           for extra in ("real_world", "thorough")):
+           for extra in ("real_world", "verbs", "thorough")):
         return False
     return bool(item.get_closest_marker("stock")) == config.getoption("stock")
 
 
 def pytest_collection_modifyitems(config, items):
     items[:] = [item for item in items if applies(item, config)]
+
+
+def pytest_runtest_setup(item):
+    for mark in item.iter_markers("component"):
+        cases.require(mark.args[0])
 
 
 def pytest_unconfigure(config):

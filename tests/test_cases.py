@@ -25,6 +25,13 @@ def test_fixed(case):
         assert job.messages == []
 
 
+@each([case for case in HERE if not case.fix and case.always_passes_on_stock])
+def test_guard_passes_on_stock_too(case):
+    job = case.run(fixed=False)
+    job.assert_passed()
+    assert not job.processes, f"the plugins were loaded\n{job}"
+
+
 @pytest.mark.stock
 @each([case for case in HERE if case.always_fails_on_stock])
 def test_fails_on_stock(case):

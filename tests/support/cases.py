@@ -26,6 +26,11 @@ def variables(*names):
     return {key: value for key, value in settings(*names).items() if not key.startswith("@")}
 
 
+def require(component):
+    if not install.has_component(component):
+        jobs.lacking(f"this install has no {component}")
+
+
 @dataclass
 class Case:
     plugin: str
@@ -51,7 +56,22 @@ class Case:
 
     @property
     def applies(self):
-        return install.release_in(self.directives.get("@releases", "4.1,5.0"))
+        """Whether this install runs it. A case on verbs needs the guest of test_verbs.py."""
+        return self.exists_here and not self.needs_verbs
+
+    @property
+    def exists_here(self):
+        directives = self.directives
+        return install.release_in(directives.get("@releases", "4.1,5.0")) and (
+            "@component" not in directives or install.should_have(directives["@component"]))
+
+    @property
+    def needs_verbs(self):
+        return "verbs" in self.setting_names
+
+    @property
+    def always_passes_on_stock(self):
+        return self.fails_on == "-" or not install.release_in(self.fails_on.replace("?", ""))
 
     @property
     def always_fails_on_stock(self):
@@ -60,12 +80,14 @@ class Case:
 
     def run(self, fixed, env=None, wrapper=()):
         directives = self.directives
-        if "@component" in directives and not install.has_component(directives["@component"]):
-            jobs.lacking(f"this install has no {directives['@component']}")
+        if "@component" in directives:
+            require(directives["@component"])
         launcher, preload = jobs.launcher(), wrapper
         if "@launcher" in directives:
             script, *arguments = directives["@launcher"].split(":")
             launcher = [install.REPRODUCERS / script, *arguments]
+        if self.needs_verbs:
+            launcher = [install.SOURCE / "scripts/in-guest", *launcher]
         if "@preload" in directives:
             preload = ["env", f"LD_PRELOAD={install.REPRODUCERS / directives['@preload']}"]
         job = jobs.run([*launcher, "-n", self.ranks, *preload, install.REPRODUCE, *self.command],

@@ -14,6 +14,9 @@ REPRODUCERS = Path(os.environ["HOTFIX_REPRODUCERS"])
 REPRODUCE = REPRODUCERS / "reproduce"
 OMPI_BIN = Path(os.environ["HOTFIX_OMPI_BIN"])
 VERSION = os.environ["HOTFIX_OMPI_VERSION"]
+# The components that only some of CI's installs have, with those installs' releases.
+BUILT_ONLY_FOR = {"coll/ucc": "5.0.11", "coll/cuda": "4.1.6,5.0.3,5.0.11",
+                  "mtl/ofi": "4.1.4,5.0.7,5.0.11"}
 
 
 def numbers(release):
@@ -31,11 +34,19 @@ def release_in(releases):
 
 
 @functools.cache
+def listing():
+    return subprocess.run([OMPI_BIN / "ompi_info", "--parsable"], capture_output=True, text=True,
+                          timeout=120, check=True).stdout
+
+
 def has_component(name):
     """`name` is like "osc/ucx"."""
-    listing = subprocess.run([OMPI_BIN / "ompi_info", "--parsable"], capture_output=True,
-                             text=True, timeout=120).stdout
-    return f"mca:{name.replace('/', ':')}:version" in listing
+    return f"mca:{name.replace('/', ':')}:version" in listing()
+
+
+def should_have(name):
+    """Whether the tests that need this component belong to this install. Without it they skip."""
+    return release_in(BUILT_ONLY_FOR.get(name, "4.1,5.0")) or has_component(name)
 
 
 @functools.cache

@@ -14,6 +14,7 @@ libplugin_la_LIBADD = libcatalogue.la
 libplugin_la_SOURCES = \
     common/agreement.c common/agreement.h \
     common/host/components.c common/host/components.h \
+    common/host/comm_references.h \
     common/host/headers.h \
     common/host/host.c common/host/host.h \
     common/host/pmix_calls.c common/host/pmix_calls.h \

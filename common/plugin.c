@@ -146,7 +146,31 @@ static void read_switches(void)
     hotfix->switches_read = true;
 }
 
-int hotfix_open(enum hotfix_plugin plugin)
+static void stand_down(hotfix_set fixes, const char *why)
+{
+    char ids[2048];
+    if (!fixes)
+        return;
+    hotfix->on &= ~fixes;
+    hotfix->obstructed |= fixes;
+    if (!hotfix->obstacle[0])
+        snprintf(hotfix->obstacle, sizeof hotfix->obstacle, "%s", why);
+    hotfix_format_ids(fixes, ids, sizeof ids);
+    hotfix_say_once("standing down on %s: %s. The job runs without %s.", hotfix_hostname(), why,
+                    ids);
+}
+
+void hotfix_stand_down_local(hotfix_set fixes, const char *why)
+{
+    stand_down(fixes & hotfix->on & hotfix_fixes_with_scope(HOTFIX_LOCAL), why);
+}
+
+void hotfix_require_same(long long value)
+{
+    hotfix->settings = (hotfix->settings ^ (uint64_t)value) * UINT64_C(0x100000001b3) + 1;
+}
+
+int hotfix_open_guarded(enum hotfix_plugin plugin, const struct hotfix_guard *guards, size_t count)
 {
     if (!hotfix->switches_read)
         read_switches();
@@ -157,10 +181,16 @@ int hotfix_open(enum hotfix_plugin plugin)
     if (plugin == HOTFIX_HOOK)
         return OMPI_SUCCESS;
 
-    hotfix_set fixes = hotfix_fixes_of(plugin) & hotfix->needed & hotfix->switched_on;
-    hotfix->on |= fixes;
+    hotfix_set own = hotfix_fixes_of(plugin);
+    hotfix->on |= own & hotfix->needed & hotfix->switched_on;
+    for (size_t i = 0; i < count; i++) {
+        hotfix_set guarded = guards[i].fixes & own & hotfix->on;
+        const char *why = guarded ? guards[i].obstacle() : NULL;
+        if (why)
+            stand_down(guarded, why);
+    }
     hotfix_agreement_publish();
-    return fixes ? OMPI_SUCCESS : OMPI_ERR_NOT_AVAILABLE;
+    return hotfix->on & own ? OMPI_SUCCESS : OMPI_ERR_NOT_AVAILABLE;
 }
 
 static void confirm_layout(void)

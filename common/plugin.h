@@ -17,9 +17,29 @@
  * until hotfix_open succeeds a component does nothing but register parameters. */
 void hotfix_register(const mca_base_component_t *component);
 
+/* A condition of the host or the process without which some fixes cannot work. */
+struct hotfix_guard {
+    hotfix_set fixes;
+    const char *(*obstacle)(void); /* NULL if they can work, or else why not */
+};
+
 /* The result of a component's open function. It declines if the host is unknown, or if none of
- * the plugin's fixes is on. */
-int hotfix_open(enum hotfix_plugin plugin);
+ * the plugin's fixes is on. The guards run here, on a known host, and before peers learn which
+ * fixes this process has. Nothing can turn a fix of scope HOTFIX_PEERS off later. */
+int hotfix_open_guarded(enum hotfix_plugin plugin, const struct hotfix_guard *guards, size_t count);
+
+static inline int hotfix_open(enum hotfix_plugin plugin)
+{
+    return hotfix_open_guarded(plugin, NULL, 0);
+}
+
+/* Call in the open function, for a setting that steers a fix of scope HOTFIX_PEERS. Those fixes
+ * stand down in a job whose ranks give different values. */
+void hotfix_require_same(long long value);
+
+/* For an obstacle that shows only after the open function. It leaves alone the fixes of scope
+ * HOTFIX_PEERS, on which peers rely by then. */
+void hotfix_stand_down_local(hotfix_set fixes, const char *why);
 
 /* The last check of the host, possible once it has made its first communicator. If it fails,
  * every fix goes off. Call it, or hotfix_fixes_for, before reading a communicator's fields. */

@@ -20,6 +20,8 @@ static const char *state_of(enum hotfix_id fix)
         return "off";
     if (!hotfix->loaded[entry->plugin])
         return "not-loaded";
+    if (hotfix_in(hotfix->obstructed, fix))
+        return "stood-down";
     if (entry->scope == HOTFIX_PEERS && hotfix->job_verdict == HOTFIX_DISAGREED)
         return "stood-down";
     return "active";
@@ -27,7 +29,9 @@ static const char *state_of(enum hotfix_id fix)
 
 static const char *problem(void)
 {
-    return hotfix->host_problem[0] ? hotfix->host_problem : hotfix->peer_problem;
+    if (hotfix->host_problem[0])
+        return hotfix->host_problem;
+    return hotfix->obstacle[0] ? hotfix->obstacle : hotfix->peer_problem;
 }
 
 /* The format is in docs/parameters.md; `ompi-hotfix status` and the tests read it. */

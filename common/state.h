@@ -37,7 +37,10 @@ struct hotfix_state {
     bool switches_read, layout_confirmed;
     bool loaded[HOTFIX_PLUGIN_COUNT];
     hotfix_set needed, switched_on;
-    hotfix_set on; /* needed, switched on, and loaded */
+    hotfix_set on;                     /* needed, switched on, loaded, and not obstructed */
+    hotfix_set obstructed;             /* those that a guard turned off */
+    char obstacle[HOTFIX_REASON_SIZE]; /* the first guard's reason, or "" */
+    uint64_t settings;                 /* a digest of the values that all ranks must share */
 
     pthread_mutex_t agreement_lock;
     enum hotfix_verdict job_verdict;

@@ -5,13 +5,14 @@ libharness_la_SOURCES = reproducers/harness.c reproducers/harness.h
 reproducer_PROGRAMS += reproduce
 reproduce_CPPFLAGS = $(PROGRAM_CPPFLAGS)
 reproduce_LDFLAGS = $(PROGRAM_LDFLAGS)
-reproduce_LDADD = libharness.la -lmpi -lm
+reproduce_LDADD = libharness.la -lmpi -lm -ldl
 reproduce_SOURCES =
 
 dist_reproducer_DATA += reproducers/settings.txt \
-    reproducers/coll.cases reproducers/osc.cases reproducers/pml.cases
+    reproducers/coll.cases reproducers/osc.cases reproducers/pml.cases reproducers/stacks.cases
 dist_reproducer_SCRIPTS += reproducers/on-nodes reproducers/with-ulfm reproducers/with-verbs
 
 include reproducers/coll/Makefile.inc
 include reproducers/osc/Makefile.inc
 include reproducers/pml/Makefile.inc
+include reproducers/stacks/Makefile.inc

@@ -199,7 +199,8 @@ int main(int argc, char **argv)
     alarm(0);
     if (complaints)
         return EXIT_WRONG;
+    /* Some of mpirun's warnings leave their last line open. */
     if (world_rank == 0)
-        puts("PASS");
+        puts("\nPASS");
     return EXIT_SUCCESS;
 }

@@ -8,6 +8,8 @@ def pytest_addoption(parser):
                      help="show instead that each defect's test fails without the plugins")
     parser.addoption("--real-world", action="store_true",
                      help="add the tests with Slurm and with applications from Debian's packages")
+    parser.addoption("--stacks", action="store_true",
+                     help="add the cases again over UCC, libfabric and ULFM, against stock")
     parser.addoption("--verbs", action="store_true",
                      help="add the cases on soft-RoCE, in an emulated machine")
     parser.addoption("--thorough", action="store_true", help="add the tests that take long")
@@ -24,7 +26,7 @@ def applies(item, config):
     if item.get_closest_marker("once") and config.getoption("per_release"):
         return False
     if any(item.get_closest_marker(extra) and not config.getoption(extra)
-           for extra in ("real_world", "verbs", "thorough")):
+           for extra in ("real_world", "stacks", "verbs", "thorough")):
         return False
     return bool(item.get_closest_marker("stock")) == config.getoption("stock")
 

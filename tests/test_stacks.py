@@ -1,0 +1,52 @@
+"""The cases again, on other stacks that clusters run: what stock passes there, we must pass."""
+import dataclasses
+
+import pytest
+
+from support import cases, jobs
+
+# Each stack, with the tables whose cases it affects.
+STACKS = {"ucc": ["coll"], "ucc-first": ["coll"], "ofi": ["coll", "osc", "pml"],
+          "ulfm": ["coll", "osc", "pml"]}
+# A case with any other setting is about one stack already.
+PORTABLE = {"quick", "perturb", "ob1", "since-5", "before-5", "cut-bcast", "forced-rings",
+            "osc-rdma", "osc-sm", "impatient"}
+# Some defects hang with and without us on these stacks.
+IMPATIENT = {"REPRODUCE_STALL": "8"}
+
+
+def moved(stack):
+    for case in cases.ALL:
+        if case.plugin in STACKS[stack] and case.applies and PORTABLE >= set(case.setting_names):
+            there = dataclasses.replace(case, setting_names=[*case.setting_names, stack])
+            in_ci = "quick" in case.setting_names or not case.fix
+            if there.applies:
+                yield pytest.param(there, id=there.name,
+                                   marks=[] if in_ci else pytest.mark.thorough)
+
+
+@pytest.mark.stacks
+@pytest.mark.parametrize("case", [case for stack in STACKS for case in moved(stack)])
+def test_no_worse_than_stock(case):
+    job = case.run(fixed=True, env=IMPATIENT)
+    if job.verdict != "pass":
+        stock = case.run(fixed=False, env=IMPATIENT)
+        if stock.verdict != "pass":
+            pytest.xfail(f"stock: {stock.verdict}; with the plugins: {job.verdict}")
+        if job.verdict == "hang":
+            job = case.run(fixed=True)
+    assert job.verdict == "pass", f"stock passes this\n{job}"
+    assert job.processes, f"the plugins were not loaded\n{job}"
+
+
+@pytest.mark.stacks
+@pytest.mark.parametrize("fixed", [False, True], ids=["stock", "fixed"])
+@pytest.mark.parametrize("stack, verbose, sign", [
+    pytest.param(*row, id=row[0], marks=mark) for *row, mark in [
+        ("ucc", "coll_ucc_verbose", "running ucc barrier", pytest.mark.component("coll/ucc")),
+        ("ucc-first", "coll_ucc_verbose", "running ucc barrier", pytest.mark.component("coll/ucc")),
+        ("ofi", "pml_base_verbose", "component cm selected", pytest.mark.component("mtl/ofi"))]])
+def test_the_stack_is_in_use(stack, verbose, sign, fixed):
+    job = jobs.reproduce(4, "inter_ibarrier", fixed=fixed,
+                         env={**cases.variables(stack), f"OMPI_MCA_{verbose}": "10"})
+    assert sign in job.output, str(job)

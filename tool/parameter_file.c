@@ -129,6 +129,10 @@ bool remove_prepended_search_path(const char *path, bool remove_if_empty)
     if (!text)
         return false;
     char *rest = edited(text, drop_added);
+    if (strstr(rest, SEARCH_PATH_PARAMETER))
+        complain("note that a line with " SEARCH_PATH_PARAMETER
+                 " stays in %s, since install did not write it so",
+                 path);
     if (remove_if_empty && !rest[0])
         return remove_file(draft_of(path)) && remove_file(path);
     return save(path, text, rest);

@@ -109,13 +109,28 @@ static bool read_line(const char *line, struct record *record)
     return false;
 }
 
+/* Without the empty lines and final blanks that an editor leaves, unless a path ends in those. */
+static struct list lines_of(const char *text)
+{
+    struct list lines = {0}, pieces = split(text, "\r\n");
+    for (size_t i = 0; i < pieces.count; i++) {
+        char *line = pieces.items[i], *end = strchr(line, '\0'), *path = strstr(line, " /");
+        while (end > line && isblank((unsigned char)end[-1]) &&
+               !(path && exists(unescaped(path + 1))))
+            *--end = '\0';
+        if (line[0])
+            append(&lines, line);
+    }
+    return lines;
+}
+
 const char *read_record(const char *path, struct record *record)
 {
     *record = (struct record){0};
     struct content content = read_file(path);
     if (!content.bytes)
         return errno == ENOENT ? NULL : text_of("cannot read %s: %s", path, strerror(errno));
-    struct list lines = split(content.bytes, "\r\n");
+    struct list lines = lines_of(content.bytes);
     const char *format = lines.count ? after_prefix(lines.items[0], heading) : NULL;
     if (!format || !format[0] || format[strspn(format, "0123456789")])
         return text_of("%s is damaged: its first line is not \"%sN\"", path, heading);

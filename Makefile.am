@@ -44,6 +44,13 @@ include tool/Makefile.inc
 include tests/Makefile.inc
 include bench/Makefile.inc
 
+# Automake would drop its own rule for a target that it sees here.
+INSTALL_PLUGINS = install-pluginLTLIBRARIES
+$(INSTALL_PLUGINS): keep-plugins
+.PHONY: keep-plugins
+keep-plugins:
+	test -n "$(DESTDIR)" || $(srcdir)/scripts/keep-plugins "$(plugindir)"
+
 # Open MPI loads the shared objects themselves, so libtool's descriptions of them stay behind.
 install-data-hook:
 	rm -f "$(DESTDIR)$(plugindir)"/*.la "$(DESTDIR)$(reproducerdir)"/*.la

@@ -26,6 +26,7 @@ ompi_hotfix_SOURCES = \
     tool/reports.c tool/reports.h \
     tool/run.c \
     tool/search_path.c tool/search_path.h \
+    tool/sharing.c tool/sharing.h \
     tool/status.c \
     tool/support.c tool/support.h \
     tool/survey.c tool/survey.h \

@@ -4,6 +4,7 @@
 #include "tool/files.h"
 #include "tool/own_files.h"
 #include "tool/search_path.h"
+#include "tool/sharing.h"
 #include "tool/transaction.h"
 
 #include <stdlib.h>
@@ -76,6 +77,7 @@ int command_install(const struct options *options)
     const char *version = ompi_version(&ompi);
     require_series(&ompi, version);
     struct target target = target_of(&ompi, has_option(options, OPTION_USER));
+    target.is_shared = has_option(options, OPTION_SHARED) || may_be_shared(&target);
     struct launch launch = prepare_launch(&ompi, options->launcher);
     if (!dry_run)
         require_writable(target.directory, &target);
@@ -103,6 +105,7 @@ int command_install(const struct options *options)
     }
     if (is_current ? !prove(&launch, &target) : !carry_out(&transaction, &launch))
         return EXIT_FAILURE;
+    keep_own_plugins_alive(&target);
     printf("ompi-hotfix %s is installed for Open MPI %s in %s\n", HOTFIX_VERSION, version,
            target.directory);
     if (target.is_users)

@@ -21,15 +21,19 @@ static const struct command {
      "run a command with the fixes active, and the install untouched",
      "The command may be mpirun, prte, prun, srun, or a script that calls them. Signals reach it,\n"
      "and its exit status is the tool's."},
-    {"install", command_install, OPTION_OMPI | OPTION_USER | OPTION_DRY_RUN | OPTION_LAUNCHER, "",
+    {"install", command_install,
+     OPTION_OMPI | OPTION_USER | OPTION_DRY_RUN | OPTION_SHARED | OPTION_LAUNCHER, "",
      "put the plugins into Open MPI, so that every new job has them",
      "Tries the plugins in a job first, records each change, and proves the result with another\n"
      "job. If anything fails, it takes its changes back. Run it again to upgrade."},
     {"status", command_status, OPTION_OMPI | OPTION_LAUNCHER | OPTION_RANKS | OPTION_JSON, "",
      "start a small job and report the state of each fix in it",
      "Exits 0 only if the plugins are active in every process."},
-    {"uninstall", command_uninstall, OPTION_OMPI | OPTION_USER | OPTION_DRY_RUN, "",
-     "undo what install did", "Edits that were made since are kept."},
+    {"uninstall", command_uninstall,
+     OPTION_OMPI | OPTION_USER | OPTION_DRY_RUN | OPTION_SHARED | OPTION_PURGE, "",
+     "undo what install did",
+     "Edits that were made since are kept. On a shared file system, the plugins are masked and\n"
+     "their files stay for the jobs that have them, until --purge."},
     {"list", command_list, OPTION_JSON | OPTION_MARKDOWN, "", "print the catalogue of fixes",
      "The ids are those that hotfix_disable and hotfix_enable take."},
 };

@@ -13,6 +13,8 @@ static const struct description {
     {OPTION_FIRST, "--first", NULL, "outrank an installed copy; every node must see this one"},
     {OPTION_USER, "--user", NULL, "use ~/.openmpi/components, for your own jobs only"},
     {OPTION_DRY_RUN, "--dry-run", NULL, "print the changes and make none"},
+    {OPTION_SHARED, "--shared", NULL, "other nodes use the directory, though it looks local"},
+    {OPTION_PURGE, "--purge", NULL, "also remove what is kept for jobs on other nodes"},
     {OPTION_ALL, "--all", NULL, "run every case, and not only the quick ones"},
     {OPTION_LAUNCHER, "--launcher", "COMMAND", "start jobs with this, such as 'srun --mpi=pmix'"},
     {OPTION_RANKS, "--ranks", "N", "the size of the job (default 2)"},

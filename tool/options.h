@@ -17,7 +17,9 @@ enum option_flag {
     OPTION_JOBS = 1 << 7,
     OPTION_JSON = 1 << 8,
     OPTION_MARKDOWN = 1 << 9,
-    OPTION_HELP = 1 << 10
+    OPTION_SHARED = 1 << 10,
+    OPTION_PURGE = 1 << 11,
+    OPTION_HELP = 1 << 12
 };
 
 struct options {

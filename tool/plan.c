@@ -4,6 +4,7 @@
 #include "tool/own_files.h"
 #include "tool/parameter_file.h"
 #include "tool/search_path.h"
+#include "tool/sharing.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -32,7 +33,7 @@ static void plan_plugins(struct plan *plan, const struct target *target,
         bool is_recorded = is_as_recorded(target, record, name);
         if (!is_recorded || !same_content(content, read_file(file)))
             append(&plan->plugins, name);
-        if (!is_recorded && exists(file))
+        if (!is_recorded && is_present(file))
             append(&plan->foreign, name);
     }
     for (size_t i = 0; i < recorded.count; i++)
@@ -104,7 +105,7 @@ void print_plan(const struct plan *plan, const struct target *target, const char
         printf("%srecord the changes in %s\n", prefix, target->record_file);
     for (size_t i = 0; i < plan->plugins.count; i++) {
         const char *name = plan->plugins.items[i], *file = installed_file(target, name);
-        const char *action = exists(file) ? "upgrade" : "add";
+        const char *action = is_present(file) ? "upgrade" : "add";
         printf("%s%s %s\n", prefix, contains(plan->foreign, name) ? "save and replace" : action,
                file);
     }

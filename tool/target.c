@@ -25,7 +25,11 @@ struct target target_of(const struct ompi *ompi, bool is_users)
     if (directory[0] != '/' || after_prefix(directory, "/.openmpi/"))
         fail(EXIT_FAILURE, "cannot use %s: HOME must be an absolute path", directory);
     const char *store = text_of("%s/ompi-hotfix", directory);
-    return (struct target){directory, store, text_of("%s/record", store), is_users};
+    return (struct target){.directory = directory,
+                           .store = store,
+                           .record_file = text_of("%s/record", store),
+                           .leftovers_file = text_of("%s/leftovers", store),
+                           .is_users = is_users};
 }
 
 char *installed_file(const struct target *target, const char *name)

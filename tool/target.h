@@ -10,8 +10,9 @@
 #include "tool/record.h"
 
 struct target {
-    const char *directory, *store, *record_file;
+    const char *directory, *store, *record_file, *leftovers_file;
     bool is_users;
+    bool is_shared; /* with other nodes; see sharing.h */
 };
 
 /* The files in the store that go with a plugin. */

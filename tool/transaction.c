@@ -4,6 +4,7 @@
 #include "tool/job.h"
 #include "tool/own_files.h"
 #include "tool/parameter_file.h"
+#include "tool/sharing.h"
 #include "tool/undo.h"
 
 #include <errno.h>
@@ -47,13 +48,12 @@ static bool copy_file(const char *from, const char *to, const char *model)
     return write_file(to, content, model);
 }
 
-/* A second name costs no space, and keeps the file alive for the NFS clients that have it mapped.
- */
+/* A second name costs no space. */
 static bool keep_as(const char *file, const char *name)
 {
     if (!remove_file(name))
         return false;
-    if (!exists(file) || link(file, name) == 0)
+    if (!is_present(file) || link(file, name) == 0)
         return true;
     /* Only root can give the copy to another admin. */
     struct stat status;
@@ -103,7 +103,8 @@ static bool stage_plugin(const struct transaction *transaction, const char *name
 {
     const struct target *target = transaction->target;
     char *file = installed_file(target, name);
-    return copy_file(source_of(name), stored_file(target, STORED_NEXT, name), NULL) &&
+    return keep_versions_alive(target, name) &&
+           copy_file(source_of(name), stored_file(target, STORED_NEXT, name), NULL) &&
            keep_as(file, stored_file(target, STORED_PREVIOUS, name)) &&
            (!contains(transaction->plan->foreign, name) ||
             keep_as(file, stored_file(target, STORED_ORIGINAL, name)));
@@ -118,8 +119,15 @@ bool transaction_apply(struct transaction *transaction)
     for (size_t i = 0; i < plan->plugins.count; i++)
         if (!stage_plugin(transaction, plan->plugins.items[i]))
             return false;
+    for (size_t i = 0; i < plan->obsolete.count; i++)
+        if (!keep_versions_alive(target, plan->obsolete.items[i]))
+            return false;
     if (interrupted())
         return complain("interrupted");
+    /* Now, because a roll-back must not fail for it, and another admin may not link to them. */
+    for (size_t i = 0; i < plan->plugins.count; i++)
+        keep_alive(target, stored_file(target, STORED_NEXT, plan->plugins.items[i]),
+                   plan->plugins.items[i]);
 
     /* Nothing slow comes between these: a process that gets two builds runs without the later. */
     for (; transaction->plugins_placed < plan->plugins.count; transaction->plugins_placed++) {
@@ -128,6 +136,7 @@ bool transaction_apply(struct transaction *transaction)
             return false;
     }
     flush_directory(target->directory);
+    keep_parameter_files_alive(target, &transaction->record);
     return (!plan->comment_in || comment_out_search_path(plan->comment_in)) &&
            (!plan->prepend_to || prepend_search_path(plan->prepend_to));
 }
@@ -149,7 +158,7 @@ bool transaction_commit(struct transaction *transaction)
     return write_record(target->record_file, &final);
 }
 
-/* Only renames and removes the plugins and the record, which works on a full disk. */
+/* Only renames the plugins that were there and the record, which works on a full disk. */
 static bool return_to_earlier_install(struct transaction *transaction)
 {
     const struct target *target = transaction->target;
@@ -171,7 +180,7 @@ static bool return_to_earlier_install(struct transaction *transaction)
     if (plan->prepend_to)
         record_add(&edits, RECORD_PREPENDED, plan->prepend_to);
     return undone && undo_plugins(target, &transaction->record, added, UNDO_QUIETLY) &&
-           undo_edits(&edits, UNDO_QUIETLY) &&
+           undo_edits(target, &edits, UNDO_QUIETLY) &&
            (!transaction->record_replaced ||
             move_file(stored_file(target, STORED_PREVIOUS, "record"), target->record_file));
 }

@@ -14,9 +14,10 @@ enum undo_mode {
 bool undo_plugins(const struct target *target, const struct record *record, struct list names,
                   enum undo_mode mode);
 
-bool undo_edits(const struct record *record, enum undo_mode mode);
+bool undo_edits(const struct target *target, const struct record *record, enum undo_mode mode);
 
-/* The record goes last, and only if all else is undone. */
+/* The record goes last, and only if all else is undone. A shared directory keeps its masks and its
+ * store. */
 bool undo_everything(const struct target *target, const struct record *record, enum undo_mode mode);
 
 #endif

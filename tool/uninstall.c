@@ -3,6 +3,7 @@
 #include "tool/files.h"
 #include "tool/job.h"
 #include "tool/own_files.h"
+#include "tool/sharing.h"
 #include "tool/undo.h"
 
 #include <stdlib.h>
@@ -11,7 +12,7 @@ static void explain_absence(const struct target *target)
 {
     printf("ompi-hotfix is not installed in %s\n", target->directory);
     for (int plugin = 0; plugin < HOTFIX_PLUGIN_COUNT; plugin++)
-        if (exists(installed_file(target, plugin_file(plugin))))
+        if (is_present(installed_file(target, plugin_file(plugin))))
             printf("%s stays, since install did not put it there\n",
                    installed_file(target, plugin_file(plugin)));
     if (!target->is_users && getenv("HOME") &&
@@ -30,6 +31,30 @@ static void require_writable(const struct target *target, const struct record *r
         fail(EXIT_FAILURE, "%s. Nothing was changed.", obstacle);
 }
 
+static bool must_spare_other_nodes(const struct options *options, const struct target *target)
+{
+    if (has_option(options, OPTION_PURGE) && has_option(options, OPTION_SHARED))
+        fail(EXIT_USAGE, "--shared keeps the files that --purge removes; give only one of them");
+    return !has_option(options, OPTION_PURGE) &&
+           (has_option(options, OPTION_SHARED) || may_be_shared(target));
+}
+
+static bool keep_plugins_alive(const struct target *target, const struct record *record)
+{
+    struct list names = recorded_plugins(record);
+    for (size_t i = 0; i < names.count; i++)
+        if (!keep_versions_alive(target, names.items[i]))
+            return false;
+    return true;
+}
+
+static void explain_leftovers(const struct target *target)
+{
+    printf("Jobs on other nodes may still have the old files, so they stay, unused, in %s\n"
+           "When those jobs have ended, you can run: ompi-hotfix uninstall%s --purge\n",
+           target->store, target->is_users ? " --user" : "");
+}
+
 int command_uninstall(const struct options *options)
 {
     /* A user's copy can outlive the Open MPI that it was for. */
@@ -38,20 +63,29 @@ int command_uninstall(const struct options *options)
     struct target target = target_of(&ompi, is_users);
     catch_interruptions();
     lock_target(&target);
-    if (!exists(target.store)) {
+    target.is_shared = must_spare_other_nodes(options, &target);
+    if (!exists(target.store) || (target.is_shared && !exists(target.record_file))) {
         explain_absence(&target);
+        if (exists(target.store))
+            explain_leftovers(&target);
         return EXIT_SUCCESS;
     }
 
-    struct record record;
+    struct record record, leftovers;
     const char *damage = read_record(target.record_file, &record);
+    if (!damage)
+        damage = read_leftovers(&target, &record, &leftovers);
     if (damage)
         fail(EXIT_FAILURE, "%s\nNothing was changed.", damage);
     if (has_option(options, OPTION_DRY_RUN))
         return undo_everything(&target, &record, UNDO_DRY_RUN) ? EXIT_SUCCESS : EXIT_FAILURE;
     require_writable(&target, &record);
+    if (target.is_shared && !keep_plugins_alive(&target, &record))
+        fail(EXIT_FAILURE, "Nothing was changed.");
     if (!undo_everything(&target, &record, UNDO_ALOUD))
         fail(EXIT_FAILURE, "not everything is undone. Remove the cause and run uninstall again.");
     printf("ompi-hotfix is uninstalled from %s\n", target.directory);
+    if (target.is_shared)
+        explain_leftovers(&target);
     return EXIT_SUCCESS;
 }

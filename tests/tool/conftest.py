@@ -1,4 +1,5 @@
 import shutil
+from pathlib import Path
 
 import pytest
 
@@ -43,3 +44,21 @@ def site_directory(tmp_path):
     directory.mkdir()
     shutil.copy(install.BUILD / ".libs/mca_osc_site.so", directory)
     return directory
+
+
+@pytest.fixture
+def format_1(home):
+    """What the first release left in a home directory. No later one may stop reading it."""
+    settings, store = home / ".openmpi", home / ".openmpi/components/ompi-hotfix"
+    store.mkdir(parents=True)
+    fixture = Path(__file__).with_name("record-format-1.txt").read_text()
+    (store / "record").write_text(fixture.replace("/HOME", str(home)))
+    for name in ("mca_coll_safebasic.so", "mca_osc_ucxfix.so", "mca_pml_sync.so",
+                 "mca_hook_hotfix.so", "mca_coll_retired.so"):
+        (store.parent / name).write_text("a")
+    (store / "original-mca_pml_sync.so").write_text("found there")
+    (home / "100%.conf").write_text("#ompi-hotfix# mca_base_component_path = /x\n")
+    (settings / "mca-params.conf").write_text(
+        "# The next line was added by ompi-hotfix install --user.\n"
+        "opal_mca_base_component_path = SYSTEM_DEFAULT:USER_DEFAULT\n")
+    return store

@@ -47,6 +47,7 @@ static bool fails(const char *call)
 INTERCEPT(mkdir, (const char *path, mode_t mode), path, mode)
 INTERCEPT(rmdir, (const char *path), path)
 INTERCEPT(link, (const char *from, const char *to), from, to)
+INTERCEPT(symlink, (const char *from, const char *to), from, to)
 INTERCEPT(rename, (const char *old, const char *new), old, new)
 INTERCEPT(unlink, (const char *name), name)
 /* The tool calls this on each file that it has just written. */

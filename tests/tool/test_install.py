@@ -24,7 +24,10 @@ def test_install_fixes_plain_jobs_and_uninstall_restores_every_byte(sandbox, cop
                               ompi_path("prefix")], fixed=False)).stdout.splitlines()
     assert [f"would {line}" for line in done[:len(planned)]] == planned
     changes = sandbox.changes()
-    assert set(changes) == {sandbox.store, sandbox.record, *filter(None, [leaking_pmix_file()]),
+    kept = set(sandbox.store.glob("kept-*"))
+    assert len(kept) == len(PLUGIN_FILES)
+    assert set(changes) == {*kept, sandbox.store, sandbox.record,
+                            *filter(None, [leaking_pmix_file()]),
                             *(sandbox.components / name for name in PLUGIN_FILES)}
     assert all(mode & 0o044 == 0o044 for mode, *_ in changes.values())
 
@@ -192,24 +195,6 @@ def test_admins_who_share_an_install_through_a_group(sandbox):
         assert sandbox.changes() == before
 
 
-@pytest.fixture
-def format_1(home):
-    """What the first release left in a home directory. No later one may stop reading it."""
-    settings, store = home / ".openmpi", home / ".openmpi/components/ompi-hotfix"
-    store.mkdir(parents=True)
-    fixture = Path(__file__).with_name("record-format-1.txt").read_text()
-    (store / "record").write_text(fixture.replace("/HOME", str(home)))
-    for name in ("mca_coll_safebasic.so", "mca_osc_ucxfix.so", "mca_pml_sync.so",
-                 "mca_hook_hotfix.so", "mca_coll_retired.so"):
-        (store.parent / name).write_text("a")
-    (store / "original-mca_pml_sync.so").write_text("found there")
-    (home / "100%.conf").write_text("#ompi-hotfix# mca_base_component_path = /x\n")
-    (settings / "mca-params.conf").write_text(
-        "# The next line was added by ompi-hotfix install --user.\n"
-        "opal_mca_base_component_path = SYSTEM_DEFAULT:USER_DEFAULT\n")
-    return store
-
-
 def files_in(home):
     return {path.name: path.read_text() for path in home.rglob("*") if path.is_file()}
 
@@ -226,9 +211,30 @@ def test_reads_a_record_of_format_1(format_1, home, upgrade):
 
 
 @pytest.mark.once
+@pytest.mark.parametrize("ending", ["  \n", "\t\r\n", "\n  \n"])
+def test_reads_a_record_that_an_editor_has_saved(format_1, home, ending):
+    record, created = format_1 / "record", home / "ends in a blank "
+    created.mkdir()
+    record.write_text(record.read_text().replace("\nend", f"\ndirectory {created}\nend")
+                      .replace("\n", ending))
+    succeeds(tool("uninstall", "--user"))
+    assert files_in(home) == {"mca_pml_sync.so": "found there",
+                              "100%.conf": "mca_base_component_path = /x\n"}
+    assert not created.exists()
+
+
+@pytest.mark.once
+def test_says_that_our_line_stays_once_the_user_has_changed_it(format_1, home):
+    settings = home / ".openmpi/mca-params.conf"
+    settings.write_text(settings.read_text().replace("USER_DEFAULT", "USER_DEFAULT:/mine"))
+    assert f"stays in {settings}" in succeeds(tool("uninstall", "--user")).stderr
+    assert settings.read_text().endswith("= SYSTEM_DEFAULT:USER_DEFAULT:/mine\n")
+
+
+@pytest.mark.once
 @pytest.mark.parametrize("old, new, complaint", [
     ("record 1", "record 2", "has format 2"), ("ompi-hotfix-record", "", "is damaged"),
-    ("record 1", "record 1 ", "its first line"), ("end\n", "", "is damaged"),
+    ("record 1", "record 1x", "its first line"), ("end\n", "", "is damaged"),
     (" mca_pml_sync", " ../mca_pml_sync", "cannot understand"),
     ("version", "colour", 'cannot understand "colour')])
 def test_leaves_a_record_that_it_cannot_read(format_1, home, old, new, complaint):

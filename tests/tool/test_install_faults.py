@@ -1,13 +1,13 @@
 """Whatever goes wrong in install or uninstall, Open MPI still works and can be restored."""
-import itertools
 import shutil
 import signal
 
 import pytest
 
-from support import install, jobs
+from support import install
+from sweep import Sweep, launcher_that, visible
 from tool_support import (PLUGIN_FILES, fails_with, imitation_prefix, leaking_pmix_file, ompi_path,
-                          plain_job, script, status, succeeds, tool)
+                          script, status, succeeds, tool)
 
 # Where install edits a file, it has more steps.
 once_and_with_edits = pytest.mark.releases("5.0") if leaking_pmix_file() else pytest.mark.once
@@ -59,13 +59,6 @@ def test_wrong_series(sandbox, tmp_path, verb):
     sandbox.assert_untouched()
 
 
-def launcher_that(tmp_path, text):
-    """Runs `text` before each job, which is the trial if $trial is set."""
-    return script(tmp_path / "launcher", f"""trial=$OMPI_MCA_opal_mca_base_component_path
-        {text}
-        exec mpirun --oversubscribe --bind-to none "$@" """)
-
-
 @pytest.mark.once
 def test_plugins_that_stand_down_are_not_installed(sandbox, tmp_path):
     launcher = launcher_that(tmp_path, f"""set -- "$1" "$2" env GROW_CLASS=ompi_win_t_class \
@@ -100,51 +93,6 @@ def test_a_user_install_behind_the_systems(sandbox, older, home):
         shutil.copy(plugin, sandbox.components)
     fails_with(f"jobs take the plugins from {sandbox.components}", tool("install", "--user"))
     assert list(home.iterdir()) == []
-
-
-def visible(sandbox):
-    """The changes that a job could notice."""
-    return {path: state for path, state in sandbox.changes().items()
-            if path.name in PLUGIN_FILES or path.suffix == ".conf"}
-
-
-class Sweep:
-    """Runs a command with a fault at its first step, then at its second, and so on."""
-
-    def __init__(self, sandbox, tmp_path):
-        self.sandbox, self.working = sandbox, []
-        # Only the first trial and the first proof are real jobs; the rest get their output.
-        self.launcher = script(tmp_path / "replay", f"""
-            output={tmp_path}/output${{OMPI_MCA_opal_mca_base_component_path:+-trial}}
-            [ -e $output ] || mpirun --oversubscribe --bind-to none "$@" >$output 2>&1 || exit
-            cat $output""")
-
-    def install(self, program=install.TOOL):
-        succeeds(tool("install", "--launcher", self.launcher, program=program))
-
-    def restore(self):
-        succeeds(tool("uninstall"))
-        self.sandbox.assert_untouched()
-
-    def check_that_jobs_work(self):
-        assert all(path.exists() for path in self.sandbox.components.iterdir())
-        state = visible(self.sandbox)
-        if state not in self.working:
-            plain_job()
-            self.working.append(state)
-
-    def faults(self, verb, signal_number, prepare=lambda: None):
-        arguments = ["--launcher", self.launcher] if verb == "install" else []
-        for step in itertools.count(1):
-            prepare()
-            job = jobs.run(["env", f"LD_PRELOAD={install.BUILD / '.libs/file_faults.so'}",
-                            f"FAULT_AT={step}", f"FAULT_SIGNAL={int(signal_number)}",
-                            install.TOOL, verb, *arguments], fixed=False)
-            if "fault before" not in job.stderr:
-                assert job.status == 0 and step > 6, str(job)
-                return
-            self.check_that_jobs_work()
-            yield job
 
 
 @pytest.fixture
@@ -192,7 +140,9 @@ def test_install_finishes_after_being_killed_at_any_step(sweep):
 def test_install_takes_itself_back_at_any_step(sweep, number):
     for job in sweep.faults("install", number):
         if sweep.sandbox.record.exists():
-            assert number and "is installed" in job.stdout, str(job)
+            # A first install needs no hard links.
+            assert number or "before link" in job.stderr, str(job)
+            assert "is installed" in job.stdout, str(job)
             sweep.restore()
         else:
             assert job.status != 0 and "as it was" in job.stderr, str(job)

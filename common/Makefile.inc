@@ -15,10 +15,12 @@ libplugin_la_SOURCES = \
     common/agreement.c common/agreement.h \
     common/host/components.c common/host/components.h \
     common/host/comm_references.h \
+    common/host/exchange.c common/host/exchange.h \
     common/host/headers.h \
     common/host/host.c common/host/host.h \
     common/host/pmix_calls.c common/host/pmix_calls.h \
     common/host/runtime.c common/host/runtime.h \
     common/plugin.c common/plugin.h \
     common/report.c common/report.h \
+    common/roll_call.c common/roll_call.h \
     common/state.h

@@ -2,251 +2,171 @@
 
 #include "common/host/runtime.h"
 #include "common/message.h"
-#include "common/peer_record.h"
+#include "common/roll_call.h"
 
 #include <search.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 
-static const char record_key[] = "ompi-hotfix";
-
-struct peer {
-    char *text; /* NULL if it published nothing */
-    struct hotfix_peer_record record;
+enum {
+    /* One record is enough, unless the runtime let ranks down in the roll call. */
+    MOST_RECORDS = 256,
+    /* How far a rank looks for a lower one that will tell the user. */
+    NEARBY = 4
 };
 
-static hotfix_set shared_fixes(void)
+static void describe(const struct hotfix_peer_record *record, char *text, size_t size)
 {
-    return hotfix->on & hotfix_fixes_with_scope(HOTFIX_PEERS);
+    char ids[96];
+    hotfix_format_ids(record->shared_fixes ^ hotfix_shared_fixes(), ids, sizeof ids);
+    if (!record->version[0])
+        snprintf(text, size, "runs without the plugins");
+    else if (record->fingerprint != hotfix_fingerprint())
+        snprintf(text, size, "has another build (%s, not %s)", record->version, HOTFIX_VERSION);
+    else if (ids[0])
+        snprintf(text, size, "has other fixes on (%s)", ids);
+    else
+        snprintf(text, size, "has another release of Open MPI, or other settings for its fixes");
 }
 
-static opal_process_name_t job_rank(uint32_t rank)
+/* How many ranks, from `process` on, are known to answer yes. Notes the first difference found, for
+ * the message and the report. */
+static uint32_t confirm(opal_process_name_t process, enum hotfix_question question)
 {
-    return (opal_process_name_t){.jobid = hotfix_runtime_self().jobid, .vpid = rank};
-}
-
-/* Steps through a list such as "0,1,2". */
-static bool next_rank(const char **list, uint32_t *rank)
-{
-    char *end;
-    if (!*list)
-        return false;
-    *rank = (uint32_t)strtoul(*list, &end, 10);
-    bool found = end != *list;
-    *list = end + (*end == ',');
-    return found;
-}
-
-static bool job_is_on_one_node(void)
-{
-    char *ranks = hotfix_runtime_node_ranks();
-    uint32_t rank, count = 0;
-    for (const char *rest = ranks; next_rank(&rest, &rank);)
-        count++;
-    free(ranks);
-    return count == hotfix_runtime_job_size();
-}
-
-/* A record from this node is at hand, but one from another may take a round trip. */
-static bool job_is_large(void)
-{
-    return (long long)hotfix_runtime_job_size() > hotfix->compare_all_up_to &&
-           !job_is_on_one_node();
-}
-
-/* The ranks of this node if this process is the lowest of them, or NULL. */
-static char *ranks_led(void)
-{
-    char *ranks = hotfix_runtime_node_ranks();
-    uint32_t rank;
-    for (const char *rest = ranks; next_rank(&rest, &rank);)
-        if (rank < hotfix_runtime_self().vpid) {
-            free(ranks);
-            return NULL;
-        }
-    return ranks;
-}
-
-void hotfix_agreement_publish(void)
-{
-    bool large = job_is_large();
-    char *ranks = large ? ranks_led() : NULL;
-    struct hotfix_peer_record record = {
-        .version = HOTFIX_VERSION,
-        .fingerprint = hotfix_fingerprint(),
-        .shared_fixes = shared_fixes(),
-        .reports = hotfix->loaded[HOTFIX_HOOK] && hotfix->report == HOTFIX_REPORT_JOB,
-        .next_program = large ? hotfix_runtime_next_program() : 0,
-        .node_ranks = ranks ? ranks : "",
-    };
-    /* If this fails, everybody finds the record missing or stale, this process included. */
-    char *text = hotfix_peer_record_format(&record);
-    if (text)
-        hotfix_runtime_publish(record_key, text, strlen(text));
-    free(text);
-    free(ranks);
-}
-
-static struct peer look_up(opal_process_name_t name)
-{
-    struct peer peer = {.text = hotfix_runtime_fetch_if_published(name, record_key)};
-    if (peer.text && !hotfix_peer_record_parse(peer.text, &peer.record)) {
-        free(peer.text);
-        peer.text = NULL;
-    }
-    return peer;
-}
-
-/* Notes the first difference found, for the message and the report. */
-static bool matches(opal_process_name_t name, const struct peer *peer)
-{
-    const struct hotfix_peer_record *record = &peer->record;
-    bool same_build = peer->text && record->fingerprint == hotfix_fingerprint();
-    if (same_build && record->shared_fixes == shared_fixes())
-        return true;
-    if (hotfix->peer_problem[0])
-        return false;
-
-    char difference[160] = "runs without the plugins";
-    if (same_build) {
-        char ids[96];
-        hotfix_format_ids(record->shared_fixes ^ shared_fixes(), ids, sizeof ids);
-        snprintf(difference, sizeof difference, "has other fixes on (%s)", ids);
-    } else if (peer->text) {
-        snprintf(difference, sizeof difference, "has another build (%s, not %s)", record->version,
-                 HOTFIX_VERSION);
-    }
-    char *node = hotfix_runtime_hostname(name);
+    struct hotfix_peer_record record = hotfix_record_of(process);
+    uint32_t confirmed = hotfix_ranks_confirmed(&record, question);
+    if (confirmed || question != HOTFIX_SAME_FIXES || hotfix->peer_problem[0])
+        return confirmed;
+    char difference[160], *node = hotfix_runtime_hostname(process);
+    describe(&record, difference, sizeof difference);
     snprintf(hotfix->peer_problem, sizeof hotfix->peer_problem, "rank %u%s on node %.48s %s",
-             name.vpid, name.jobid == hotfix_runtime_self().jobid ? "" : " of a connected job",
+             process.vpid,
+             process.jobid == hotfix_runtime_self().jobid ? "" : " of a connected job",
              node ? node : "(unknown)", difference);
     free(node);
-    return false;
+    return 0;
 }
 
-static bool process_agrees(opal_process_name_t name)
+static bool whole_job_confirms(enum hotfix_question question)
 {
-    struct peer peer = look_up(name);
-    bool agrees = matches(name, &peer);
-    free(peer.text);
-    return agrees;
+    uint32_t rank = 0, size = hotfix_runtime_job_size();
+    for (int records = 0; rank < size && records < MOST_RECORDS; records++) {
+        uint32_t confirmed = confirm(hotfix_job_rank(rank), question);
+        if (!confirmed)
+            return false;
+        rank += confirmed;
+    }
+    return rank >= size;
 }
 
-static bool every_rank_agrees(void)
+static bool would_speak(ompi_group_t *group, uint32_t rank, enum hotfix_question question)
 {
-    for (uint32_t rank = 0, size = hotfix_runtime_job_size(); rank < size; rank++)
-        if (!process_agrees(job_rank(rank)))
+    struct hotfix_peer_record record =
+        hotfix_record_of(group ? hotfix_group_member(group, (int)rank) : hotfix_job_rank(rank));
+    if (question == HOTFIX_SUMS)
+        return record.vouches[HOTFIX_SUMS] != 0;
+    /* Another build's set cannot be read; it counts, so that one of the two stays quiet. */
+    return record.shared_fixes || (record.version[0] && record.fingerprint != hotfix_fingerprint());
+}
+
+/* The lowest rank of `group`, or of the job, that is affected speaks. So may a later one, if the
+ * first few and the few before it cannot. */
+static bool is_speaker(ompi_group_t *group, enum hotfix_question question)
+{
+    uint32_t rank = group ? (uint32_t)group->grp_my_rank : hotfix_runtime_self().vpid;
+    for (uint32_t i = 0; i < NEARBY && i < rank; i++)
+        if (would_speak(group, i, question) || would_speak(group, rank - 1 - i, question))
             return false;
     return true;
 }
 
-/* Each node's lowest rank lists its node, so the next rank not yet listed leads another. */
-static bool every_node_agrees(void)
+static void announce(ompi_group_t *group, const char *where)
 {
-    uint32_t size = hotfix_runtime_job_size(), next_program = 0, listed;
-    bool *covered = calloc(size, sizeof *covered), agreed = true;
-    if (!covered)
-        return every_rank_agrees();
-    for (uint32_t rank = 0; rank < size && agreed; rank++) {
-        if (covered[rank] && rank != next_program)
-            continue;
-        struct peer peer = look_up(job_rank(rank));
-        agreed = matches(job_rank(rank), &peer);
-        if (rank == next_program)
-            next_program = peer.record.next_program;
-        for (const char *rest = peer.record.node_ranks; agreed && next_rank(&rest, &listed);)
-            if (listed < size)
-                covered[listed] = true;
-        free(peer.text);
-    }
-    free(covered);
-    return agreed;
-}
-
-/* Other nodes trust a node's lowest rank to speak for it, and there is no way to tell them that
- * it did not. Stopping the job is better than the hang or the wrong data that would follow. */
-static void vouch_for_node(void)
-{
-    char *ranks = ranks_led();
-    uint32_t rank;
-    for (const char *rest = ranks; next_rank(&rest, &rank);)
-        if (!process_agrees(job_rank(rank))) {
-            hotfix_say("%s, unlike the first rank there. Start all ranks of a node alike, or set "
-                       "hotfix_compare_all_up_to to the job's size. Stopping the job.",
-                       hotfix->peer_problem);
-            hotfix_runtime_abort();
-        }
-    free(ranks);
-}
-
-static bool uses_shared_fixes(opal_process_name_t name)
-{
-    struct peer peer = look_up(name);
-    /* Another build's set cannot be read; it counts, so that one of the two stays quiet. */
-    bool uses =
-        peer.text && (peer.record.shared_fixes || peer.record.fingerprint != hotfix_fingerprint());
-    free(peer.text);
-    return uses;
-}
-
-static void announce(const char *where)
-{
-    hotfix_say("%s, so the fixes that every peer must have stand down %s. Local fixes stay on.",
-               hotfix->peer_problem, where);
+    if (is_speaker(group, HOTFIX_SAME_FIXES))
+        hotfix_say("%s, so the fixes that every peer must have stand down %s. Local fixes stay on.",
+                   hotfix->peer_problem, where);
 }
 
 static bool job_agrees(void)
 {
     if (hotfix->job_verdict != HOTFIX_UNDECIDED)
         return hotfix->job_verdict == HOTFIX_AGREED;
-
-    bool agreed = job_is_large() ? every_node_agrees() : every_rank_agrees();
+    bool agreed = whole_job_confirms(HOTFIX_SAME_FIXES);
     hotfix->job_verdict = agreed ? HOTFIX_AGREED : HOTFIX_DISAGREED;
-    if (agreed && job_is_large())
-        vouch_for_node();
     if (agreed)
         return true;
-
-    /* The lowest rank that is affected speaks. Most find a lower one next door. */
-    uint32_t rank = hotfix_runtime_self().vpid;
-    while (rank > 0 && !uses_shared_fixes(job_rank(rank - 1)))
-        rank--;
-    if (rank == 0)
-        announce("in this job");
+    if (!hotfix->peer_problem[0])
+        snprintf(hotfix->peer_problem, sizeof hotfix->peer_problem,
+                 "the launcher did not let more than %d ranks compare their fixes (PMIx does)",
+                 MOST_RECORDS);
+    announce(NULL, "in this job");
     return false;
 }
 
-static int compare_names(const void *a, const void *b)
+/* Consecutive ranks of one job that agree with this process, or one that does not. */
+struct range {
+    opal_jobid_t job;
+    uint32_t first, end;
+    bool agrees;
+};
+
+/* Ranges that overlap are equal, so the tree holds none that do. */
+static int compare_ranges(const void *left, const void *right)
 {
-    return memcmp(a, b, sizeof(opal_process_name_t));
+    const struct range *a = left, *b = right;
+    if (a->job != b->job)
+        return a->job < b->job ? -1 : 1;
+    return (a->first >= b->end) - (a->end <= b->first);
 }
 
-static bool remembered_process_agrees(opal_process_name_t name)
+static struct range range_around(opal_process_name_t process)
 {
-    if (tfind(&name, &hotfix->agreeing_processes, compare_names))
-        return true;
-    if (!process_agrees(name))
-        return false;
-    opal_process_name_t *copy = malloc(sizeof *copy);
+    struct range alone = {process.jobid, process.vpid, process.vpid + 1, false};
+    struct range **known = tfind(&alone, &hotfix->known_ranges, compare_ranges);
+    if (known)
+        return **known;
+    uint32_t confirmed = confirm(process, HOTFIX_SAME_FIXES);
+    struct range range = {alone.job, alone.first, alone.first + confirmed, true};
+    alone.agrees = confirmed != 0;
+    if (!confirmed || tfind(&range, &hotfix->known_ranges, compare_ranges))
+        range = alone;
+    struct range *copy = malloc(sizeof *copy);
     if (copy) {
-        *copy = name;
-        if (!tsearch(copy, &hotfix->agreeing_processes, compare_names))
+        *copy = range;
+        if (!tsearch(copy, &hotfix->known_ranges, compare_ranges))
             free(copy);
     }
-    return true;
+    return range;
 }
 
 static bool group_agrees(ompi_group_t *group)
 {
-    for (int rank = 0; rank < group->grp_proc_count; rank++)
-        if (!remembered_process_agrees(hotfix_group_member(group, rank)))
+    struct range range = {0};
+    for (int rank = 0; rank < group->grp_proc_count; rank++) {
+        opal_process_name_t member = hotfix_group_member(group, rank);
+        if (member.jobid != range.job || member.vpid < range.first || member.vpid >= range.end)
+            range = range_around(member);
+        if (!range.agrees)
             return false;
+    }
     return true;
+}
+
+/* Only members are asked, since any other rank of a job may be gone. */
+static bool joined_jobs_agree(ompi_group_t *local, ompi_group_t *remote)
+{
+    bool known = hotfix->peer_problem[0];
+    if (group_agrees(local) && (remote == local || group_agrees(remote)))
+        return true;
+    if (!known)
+        announce(local, "between these jobs");
+    return false;
 }
 
 static bool group_is_in_job(ompi_group_t *group)
 {
+    if (OMPI_GROUP_IS_INTRINSIC(group)) /* MPI_COMM_WORLD's, which its duplicates share */
+        return true;
     opal_jobid_t job = hotfix_runtime_self().jobid;
     for (int rank = 0; rank < group->grp_proc_count; rank++)
         if (hotfix_group_member(group, rank).jobid != job)
@@ -254,48 +174,26 @@ static bool group_is_in_job(ompi_group_t *group)
     return true;
 }
 
-/* One job's verdict rests on ranks that the other job may not see, so here each member counts. */
-static bool joined_jobs_agree(ompi_communicator_t *comm)
-{
-    ompi_group_t *local = hotfix_comm_local_group(comm), *remote = hotfix_comm_remote_group(comm);
-    bool known = hotfix->peer_problem[0];
-    if (group_agrees(local) && group_agrees(remote))
-        return true;
-    if (known)
-        return false;
-    int rank = local->grp_my_rank;
-    while (rank > 0 && !uses_shared_fixes(hotfix_group_member(local, rank - 1)))
-        rank--;
-    if (rank == 0)
-        announce("between these jobs");
-    return false;
-}
-
 bool hotfix_agreed_on(ompi_communicator_t *comm)
 {
     ompi_group_t *local = hotfix_comm_local_group(comm), *remote = hotfix_comm_remote_group(comm);
     bool one_job = group_is_in_job(local) && (remote == local || group_is_in_job(remote));
+    if (one_job && hotfix->job_verdict != HOTFIX_UNDECIDED)
+        return hotfix->job_verdict == HOTFIX_AGREED;
     pthread_mutex_lock(&hotfix->agreement_lock);
-    bool agreed = one_job ? job_agrees() : joined_jobs_agree(comm);
+    bool agreed = one_job ? job_agrees() : joined_jobs_agree(local, remote);
     pthread_mutex_unlock(&hotfix->agreement_lock);
     return agreed;
 }
 
-bool hotfix_all_ranks_report(bool *lowest)
+bool hotfix_all_ranks_report(bool *speaks)
 {
-    bool all = true;
-    *lowest = true;
-    for (uint32_t rank = 0, size = hotfix_runtime_job_size(); rank < size; rank++) {
-        struct peer peer = look_up(job_rank(rank));
-        all = all && peer.record.reports;
-        *lowest = *lowest && !(peer.record.reports && rank < hotfix_runtime_self().vpid);
-        free(peer.text);
-    }
-    return all;
+    *speaks = is_speaker(NULL, HOTFIX_SUMS);
+    return whole_job_confirms(HOTFIX_SUMS);
 }
 
 void hotfix_agreement_forget(struct hotfix_state *state)
 {
-    tdestroy(state->agreeing_processes, free);
-    state->agreeing_processes = NULL;
+    tdestroy(state->known_ranges, free);
+    state->known_ranges = NULL;
 }

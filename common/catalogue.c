@@ -65,7 +65,8 @@ static uint64_t mix(uint64_t hash, const char *text)
 
 uint64_t hotfix_fingerprint(void)
 {
-    uint64_t hash = mix(UINT64_C(0xcbf29ce484222325), HOTFIX_VERSION);
+    static const char record_format[] = "2"; /* of peer_record.h */
+    uint64_t hash = mix(mix(UINT64_C(0xcbf29ce484222325), HOTFIX_VERSION), record_format);
     for (int fix = 0; fix < HOTFIX_COUNT; fix++)
         hash = mix(mix(hash, hotfix_catalogue[fix].id), hotfix_catalogue[fix].releases);
     return hash;

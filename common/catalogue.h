@@ -74,7 +74,7 @@ enum hotfix_id hotfix_find(const char *id, size_t length);
 /* Writes the ids of `set`, separated by commas and spaces. */
 void hotfix_format_ids(hotfix_set set, char *text, size_t size);
 
-/* Differs between builds whose versions or catalogues differ. */
+/* Differs between builds whose versions, catalogues or peer records differ. */
 uint64_t hotfix_fingerprint(void);
 
 #endif

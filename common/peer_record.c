@@ -5,29 +5,40 @@
 #include <stdlib.h>
 #include <string.h>
 
-char *hotfix_peer_record_format(const struct hotfix_peer_record *record)
+void hotfix_peer_record_format(const struct hotfix_peer_record *record,
+                               char text[HOTFIX_RECORD_SIZE])
 {
-    char *text;
-    if (asprintf(&text, "%s %" PRIx64 " %" PRIx64 " %d %" PRIu32 " %s", record->version,
-                 record->fingerprint, record->shared_fixes, record->reports, record->next_program,
-                 record->node_ranks) < 0)
-        return NULL;
-    return text;
+    snprintf(text, HOTFIX_RECORD_SIZE,
+             "%s %" PRIx64 " %" PRIx64 " %" PRIx64 " %" PRIu32 " %" PRIu32, record->version,
+             record->fingerprint, record->shared_fixes, record->settings,
+             record->vouches[HOTFIX_SAME_FIXES], record->vouches[HOTFIX_SUMS]);
 }
 
-bool hotfix_peer_record_parse(char *text, struct hotfix_peer_record *record)
+struct hotfix_peer_record hotfix_peer_record_parse(const char *bytes, size_t size)
 {
-    *record = (struct hotfix_peer_record){.node_ranks = text + strlen(text)};
-    size_t length = strcspn(text, " ");
-    if (length == 0 || length >= sizeof record->version)
-        return false;
-    memcpy(record->version, text, length);
-    record->fingerprint = strtoull(text + length, &text, 16);
-    if (record->fingerprint != hotfix_fingerprint())
-        return true;
-    record->shared_fixes = strtoull(text, &text, 16);
-    record->reports = strtol(text, &text, 10) != 0;
-    record->next_program = (uint32_t)strtoul(text, &text, 10);
-    record->node_ranks = text + strspn(text, " ");
-    return true;
+    struct hotfix_peer_record record = {0};
+    char text[HOTFIX_RECORD_SIZE] = "";
+    if (size)
+        memcpy(text, bytes, size < sizeof text ? size : sizeof text - 1);
+    char *rest = text + strcspn(text, " ");
+    snprintf(record.version, sizeof record.version, "%.*s", (int)(rest - text), text);
+    record.fingerprint = strtoull(rest, &rest, 16);
+    if (record.fingerprint != hotfix_fingerprint())
+        return record;
+    record.shared_fixes = strtoull(rest, &rest, 16);
+    record.settings = strtoull(rest, &rest, 16);
+    for (int question = 0; question < HOTFIX_QUESTION_COUNT; question++)
+        record.vouches[question] = (uint32_t)strtoul(rest, &rest, 10);
+    return record;
+}
+
+uint32_t hotfix_run_length(uint32_t rank, uint32_t job_size)
+{
+    uint32_t head = 0, length = job_size;
+    while (head != rank) {
+        uint32_t end = head + length, share = (length - 2) / HOTFIX_BRANCHES + 1;
+        head += 1 + (rank - head - 1) / share * share;
+        length = end - head < share ? end - head : share;
+    }
+    return length;
 }

@@ -2,6 +2,7 @@
 
 #include "common/agreement.h"
 #include "common/report.h"
+#include "common/roll_call.h"
 #include "common/switches.h"
 
 #include <stdio.h>
@@ -23,9 +24,6 @@ static const struct parameter {
     {"report", MCA_BASE_VAR_TYPE_INT, offsetof(struct hotfix_state, report),
      "What the fixes did, printed at the end: 0 nothing, 1 a summary of the job, 2 a line for "
      "each process"},
-    {"compare_all_up_to", MCA_BASE_VAR_TYPE_INT, offsetof(struct hotfix_state, compare_all_up_to),
-     "Jobs of up to this many ranks, or on one node, check that every rank has the same fixes; "
-     "others check one rank for each node and executable"},
 };
 
 enum {
@@ -42,9 +40,8 @@ static void become_owner(void)
 {
     hotfix_agreement_forget(&own_state);
     hotfix = &own_state;
-    own_state = (struct hotfix_state){.build = this_build(),
-                                      .compare_all_up_to = 32,
-                                      .agreement_lock = PTHREAD_MUTEX_INITIALIZER};
+    own_state =
+        (struct hotfix_state){.build = this_build(), .agreement_lock = PTHREAD_MUTEX_INITIALIZER};
     hotfix_host_examine(&hotfix->release, hotfix->host_problem, sizeof hotfix->host_problem);
 
     mca_base_var_register("ompi", "hotfix", NULL, "build", "Identifies the plugins' build",
@@ -141,6 +138,8 @@ static void read_switches(void)
     for (int fix = 0; fix < HOTFIX_COUNT; fix++)
         if (hotfix_release_in(hotfix->release, hotfix_catalogue[fix].releases))
             hotfix->needed |= hotfix_only(fix);
+    /* The last check of the layout comes too late to tell peers, so they must have the same. */
+    hotfix_require_same(hotfix->release.patch);
     if (hotfix->host_problem[0])
         announce_standing_down();
     hotfix->switches_read = true;
@@ -189,7 +188,7 @@ int hotfix_open_guarded(enum hotfix_plugin plugin, const struct hotfix_guard *gu
         if (why)
             stand_down(guarded, why);
     }
-    hotfix_agreement_publish();
+    hotfix_roll_call_arrange();
     return hotfix->on & own ? OMPI_SUCCESS : OMPI_ERR_NOT_AVAILABLE;
 }
 

@@ -53,7 +53,7 @@ static inline bool hotfix_is_on(enum hotfix_id fix)
 
 /* The fixes to use on `comm`: the local ones that are on, and those of scope HOTFIX_PEERS if
  * every member of both groups has the same. All members get the same answer about the latter.
- * It sends no message, but visits each member: ask once for a communicator or window. */
+ * It sends no message, but may visit each member: ask once for a communicator or window. */
 hotfix_set hotfix_fixes_for(ompi_communicator_t *comm);
 
 /* Records that a fix changed what stock would have done. */

@@ -1,6 +1,7 @@
 #include "common/report.h"
 
 #include "common/agreement.h"
+#include "common/host/runtime.h"
 #include "common/plugin.h"
 
 #include <stdio.h>
@@ -91,7 +92,7 @@ static void print_report(const unsigned long long *counters, int ranks)
     hotfix_say("%s", text);
 }
 
-/* Also stands in for the summary where there is no MPI_Finalize or no hook. */
+/* Also stands in for the summary where there is no MPI_Finalize, or the counters are not summed. */
 static void report_at_exit(void)
 {
     if (getpid() != reporting_process || !hotfix->switches_read || hotfix->reported)
@@ -106,18 +107,25 @@ static int summarise_job(MPI_Comm self, int key, void *value, void *extra)
 {
     (void)self, (void)key, (void)value, (void)extra;
     unsigned long long own[HOTFIX_COUNT], totals[HOTFIX_COUNT];
-    bool lowest;
+    bool speaks;
     int ranks;
     hotfix->reported = true;
     for (int fix = 0; fix < HOTFIX_COUNT; fix++)
         own[fix] = hotfix->counters[fix];
-    bool summed = hotfix_all_ranks_report(&lowest) &&
+    bool summed = hotfix_all_ranks_report(&speaks) &&
                   PMPI_Comm_size(MPI_COMM_WORLD, &ranks) == MPI_SUCCESS &&
                   PMPI_Reduce(own, totals, HOTFIX_COUNT, MPI_UNSIGNED_LONG_LONG, MPI_SUM, 0,
                               MPI_COMM_WORLD) == MPI_SUCCESS;
-    if (lowest)
+    if (speaks)
         print_report(summed ? totals : own, summed ? ranks : 0);
     return MPI_SUCCESS;
+}
+
+/* A reduction would wait for a lost rank, or end the job with an error. */
+bool hotfix_report_is_summed(void)
+{
+    return hotfix->report == HOTFIX_REPORT_JOB && hotfix->loaded[HOTFIX_HOOK] &&
+           !hotfix_runtime_may_lose_ranks();
 }
 
 void hotfix_report_at_finalize(void)
@@ -125,7 +133,7 @@ void hotfix_report_at_finalize(void)
     /* MPI_Finalize deletes MPI_COMM_SELF's attributes last to first, so the program's own
      * callbacks, which may communicate, have run before ours. */
     int key;
-    if (hotfix->report != HOTFIX_REPORT_JOB ||
+    if (!hotfix_report_is_summed() ||
         PMPI_Comm_create_keyval(MPI_COMM_NULL_COPY_FN, summarise_job, &key, NULL) != MPI_SUCCESS)
         return;
     PMPI_Comm_set_attr(MPI_COMM_SELF, key, NULL);

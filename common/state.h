@@ -30,7 +30,7 @@ struct hotfix_state {
     unsigned long long build; /* stays first in every version */
 
     char *enable, *disable; /* MCA parameters */
-    int report, compare_all_up_to;
+    int report;
 
     struct hotfix_release release;
     char host_problem[HOTFIX_REASON_SIZE]; /* why everything stands down, or "" */
@@ -42,9 +42,10 @@ struct hotfix_state {
     char obstacle[HOTFIX_REASON_SIZE]; /* the first guard's reason, or "" */
     uint64_t settings;                 /* a digest of the values that all ranks must share */
 
+    bool roll_call_pending;
     pthread_mutex_t agreement_lock;
-    enum hotfix_verdict job_verdict;
-    void *agreeing_processes;              /* a tsearch tree of names */
+    _Atomic enum hotfix_verdict job_verdict;
+    void *known_ranges;                    /* of the ranks of joined jobs: a tsearch tree */
     char peer_problem[HOTFIX_REASON_SIZE]; /* the first disagreement, or "" */
 
     bool reported;

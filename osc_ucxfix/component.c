@@ -1,6 +1,5 @@
 /* osc/ucxfix wins the selection, then lets the stock component that would have won make the
  * window, and replaces entries in that window's own function table. */
-#include "common/agreement.h"
 #include "common/host/components.h"
 #include "common/host/osc_ops.h"
 #include "osc_ucxfix/fixes.h"
@@ -17,7 +16,6 @@ static int open_component(void)
     hotfix_set left_out = hotfix_only(FIX_ucx_dynamic_windows) | hotfix_only(FIX_ucx_joined_jobs);
     hotfix->switched_on &= ~left_out;
     hotfix->on &= ~left_out;
-    hotfix_agreement_publish();
     return OMPI_SUCCESS;
 }
 

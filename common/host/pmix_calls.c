@@ -3,15 +3,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-static char *copy_out(const void *data, size_t length, size_t *size)
-{
-    char *copy = calloc(1, length + 1);
-    if (copy && length)
-        memcpy(copy, data, length);
-    *size = length;
-    return copy;
-}
-
 /* Symbols that only one series has are weak, so that the plugins load in the other. */
 #if OMPI_MAJOR_VERSION >= 5
 
@@ -22,38 +13,46 @@ static char *copy_out(const void *data, size_t length, size_t *size)
 #pragma weak opal_pmix_convert_jobid
 
 /* PMIx's macros call functions that its older releases lack, so values are handled by hand. */
-static char *take_value(pmix_value_t *value, size_t *size)
+static struct hotfix_value take_value(pmix_value_t *value)
 {
-    char *copy = NULL;
+    struct hotfix_value taken = {.answer = HOTFIX_FOUND};
     if (value->type == PMIX_BYTE_OBJECT) {
-        copy = copy_out(value->data.bo.bytes, value->data.bo.size, size);
-        free(value->data.bo.bytes);
+        taken.bytes = value->data.bo.bytes;
+        taken.size = value->data.bo.size;
     } else if (value->type == PMIX_STRING && value->data.string) {
-        copy = copy_out(value->data.string, strlen(value->data.string), size);
-        free(value->data.string);
-    } else if (value->type == PMIX_UINT32 || value->type == PMIX_PROC_RANK) {
-        copy = copy_out(&value->data.uint32, sizeof value->data.uint32, size);
+        taken.bytes = value->data.string;
+        taken.size = strlen(taken.bytes);
+    } else if (value->type == PMIX_UINT32) {
+        taken.number = value->data.uint32;
     }
     free(value);
-    return copy;
+    return taken;
 }
 
-char *hotfix_pmix_get(opal_process_name_t process, const char *key, enum hotfix_patience patience,
-                      size_t *size)
+static pmix_info_t directive_for(int patience)
 {
-    /* A plain request waits for the key to appear. A refresh is answered with what there is. */
-    pmix_info_t directive = {PMIX_IMMEDIATE, .value = {PMIX_BOOL, .data.flag = true}};
+    if (patience == HOTFIX_FROM_NODE)
+        return (pmix_info_t){PMIX_IMMEDIATE, .value = {PMIX_BOOL, .data.flag = true}};
     if (patience == HOTFIX_FROM_OWNER)
-        memcpy(directive.key, PMIX_GET_REFRESH_CACHE, sizeof PMIX_GET_REFRESH_CACHE);
-    size_t directives = patience == HOTFIX_UNTIL_FOUND ? 0 : 1;
+        return (pmix_info_t){PMIX_GET_REFRESH_CACHE, .value = {PMIX_BOOL, .data.flag = true}};
+    return (pmix_info_t){PMIX_TIMEOUT, .value = {PMIX_INT, .data.integer = patience}};
+}
+
+struct hotfix_value hotfix_pmix_get(opal_process_name_t process, const char *key, int patience)
+{
     pmix_proc_t name = {.rank =
                             process.vpid == OPAL_VPID_WILDCARD ? PMIX_RANK_WILDCARD : process.vpid};
+    if (opal_pmix_convert_jobid(name.nspace, process.jobid) != OPAL_SUCCESS)
+        return (struct hotfix_value){.answer = HOTFIX_FAILED};
+    pmix_info_t directive = directive_for(patience);
+    size_t directives = patience == HOTFIX_UNTIL_FOUND ? 0 : 1;
     pmix_value_t *value = NULL;
-    if (opal_pmix_convert_jobid(name.nspace, process.jobid) != OPAL_SUCCESS ||
-        PMIx_Get(&name, key, directives ? &directive : NULL, directives, &value) != PMIX_SUCCESS ||
-        !value)
-        return NULL;
-    return take_value(value, size);
+    pmix_status_t status = PMIx_Get(&name, key, directives ? &directive : NULL, directives, &value);
+    if (status == PMIX_SUCCESS && value)
+        return take_value(value);
+    return (struct hotfix_value){.answer = status == PMIX_ERR_NOT_FOUND ? HOTFIX_NOT_FOUND
+                                           : status == PMIX_ERR_TIMEOUT ? HOTFIX_TIMED_OUT
+                                                                        : HOTFIX_FAILED};
 }
 
 void hotfix_pmix_put(const char *key, const void *data, size_t size)
@@ -62,11 +61,9 @@ void hotfix_pmix_put(const char *key, const void *data, size_t size)
     PMIx_Put(PMIX_GLOBAL, key, &value);
 }
 
-/* Even after the exchange at start-up, PRRTE fetches another node's data when it is wanted. */
-bool hotfix_pmix_node_has_all_of(opal_process_name_t process)
+bool hotfix_pmix_answers_early(void)
 {
-    (void)process;
-    return false;
+    return true;
 }
 
 #else
@@ -76,42 +73,49 @@ bool hotfix_pmix_node_has_all_of(opal_process_name_t process)
 #pragma weak opal_pmix
 #pragma weak opal_value_t_class
 
-static char *take_value(opal_value_t *value, size_t *size)
+static struct hotfix_value take_value(opal_value_t *value)
 {
-    char *copy = NULL;
-    if (value->type == OPAL_BYTE_OBJECT)
-        copy = copy_out(value->data.bo.bytes, (size_t)value->data.bo.size, size);
-    else if (value->type == OPAL_STRING && value->data.string)
-        copy = copy_out(value->data.string, strlen(value->data.string), size);
-    else if (value->type == OPAL_UINT32)
-        copy = copy_out(&value->data.uint32, sizeof value->data.uint32, size);
-    else if (value->type == OPAL_VPID)
-        copy = copy_out(&value->data.name.vpid, sizeof value->data.name.vpid, size);
+    struct hotfix_value taken = {.answer = HOTFIX_FOUND};
+    if (value->type == OPAL_BYTE_OBJECT) {
+        taken.bytes = (char *)value->data.bo.bytes;
+        taken.size = (size_t)value->data.bo.size;
+        value->data.bo.bytes = NULL;
+    } else if (value->type == OPAL_STRING && value->data.string) {
+        taken.bytes = value->data.string;
+        taken.size = strlen(taken.bytes);
+        value->data.string = NULL;
+    } else if (value->type == OPAL_UINT32) {
+        taken.number = value->data.uint32;
+    }
     OBJ_RELEASE(value);
-    return copy;
+    return taken;
 }
 
-char *hotfix_pmix_get(opal_process_name_t process, const char *key, enum hotfix_patience patience,
-                      size_t *size)
+struct hotfix_value hotfix_pmix_get(opal_process_name_t process, const char *key, int patience)
 {
-    opal_value_t limit, *value = NULL;
-    opal_list_t limits;
-    OBJ_CONSTRUCT(&limits, opal_list_t);
-    OBJ_CONSTRUCT(&limit, opal_value_t);
-    if (patience == HOTFIX_FROM_NODE) {
-        limit.key = OPAL_PMIX_IMMEDIATE;
-        limit.type = OPAL_BOOL;
-        limit.data.flag = true;
-    } else {
-        limit.key = OPAL_PMIX_TIMEOUT;
-        limit.type = OPAL_INT;
-        limit.data.integer = 10; /* this PMIx can only wait for a key that may never come */
-    }
-    opal_list_append(&limits, &limit.super);
+    opal_value_t directive, *value = NULL;
+    opal_list_t directives;
     /* Neither object owns anything, so neither is destructed. */
+    OBJ_CONSTRUCT(&directives, opal_list_t);
+    OBJ_CONSTRUCT(&directive, opal_value_t);
+    if (patience > 0) {
+        directive.key = OPAL_PMIX_TIMEOUT;
+        directive.type = OPAL_INT;
+        directive.data.integer = patience;
+    } else {
+        /* PMIX_GET_REFRESH_CACHE. A PMIx too old to know it never waits for one key anyway. */
+        directive.key = patience == HOTFIX_FROM_OWNER ? "pmix.get.refresh" : OPAL_PMIX_IMMEDIATE;
+        directive.type = OPAL_BOOL;
+        directive.data.flag = true;
+    }
+    opal_list_append(&directives, &directive.super);
     int status =
-        opal_pmix.get(&process, key, patience == HOTFIX_UNTIL_FOUND ? NULL : &limits, &value);
-    return status == OPAL_SUCCESS && value ? take_value(value, size) : NULL;
+        opal_pmix.get(&process, key, patience == HOTFIX_UNTIL_FOUND ? NULL : &directives, &value);
+    if (status == OPAL_SUCCESS && value)
+        return take_value(value);
+    return (struct hotfix_value){.answer = status == OPAL_ERR_NOT_FOUND ? HOTFIX_NOT_FOUND
+                                           : status == OPAL_ERR_TIMEOUT ? HOTFIX_TIMED_OUT
+                                                                        : HOTFIX_FAILED};
 }
 
 void hotfix_pmix_put(const char *key, const void *data, size_t size)
@@ -124,16 +128,9 @@ void hotfix_pmix_put(const char *key, const void *data, size_t size)
     opal_pmix.put(OPAL_PMIX_GLOBAL, &value);
 }
 
-bool hotfix_pmix_node_has_all_of(opal_process_name_t process)
+bool hotfix_pmix_answers_early(void)
 {
-    if (process.jobid == opal_proc_local_get()->proc_name.jobid)
-        return true;
-    /* A process's keys travel together, so one of stock's shows that all have arrived. */
-    size_t size;
-    char *witness = hotfix_pmix_get(process, "btl.tcp.4.1", HOTFIX_FROM_NODE, &size);
-    bool arrived = witness != NULL;
-    free(witness);
-    return arrived;
+    return opal_pmix.server_dmodex_request != NULL;
 }
 
 #endif

@@ -8,11 +8,8 @@
 opal_process_name_t hotfix_runtime_self(void);
 uint32_t hotfix_runtime_job_size(void);
 
-/* The first rank after those that run this process's executable. */
-uint32_t hotfix_runtime_next_program(void);
-
-/* This job's ranks on this node, as "0,1,2". */
-char *hotfix_runtime_node_ranks(void);
+/* Whether that rank of this job is known to run on this node. */
+bool hotfix_runtime_is_on_this_node(uint32_t rank);
 
 char *hotfix_runtime_hostname(opal_process_name_t process);
 
@@ -25,6 +22,7 @@ char *hotfix_runtime_fetch(opal_process_name_t process, const char *key, size_t 
 /* For a key that it may never publish. */
 char *hotfix_runtime_fetch_if_published(opal_process_name_t process, const char *key);
 
-_Noreturn void hotfix_runtime_abort(void);
+/* Whether MPI_Finalize is set to return although a rank has been lost. */
+bool hotfix_runtime_may_lose_ranks(void);
 
 #endif

@@ -20,3 +20,7 @@ profiler_la_LIBADD = -lmpi
 check_LTLIBRARIES += failing_allocator.la
 failing_allocator_la_SOURCES = tests/common/failing_allocator.c
 failing_allocator_la_LDFLAGS = $(PRELOAD_LDFLAGS)
+
+check_LTLIBRARIES += slow_runtime.la
+slow_runtime_la_SOURCES = tests/common/slow_runtime.c
+slow_runtime_la_LDFLAGS = $(PRELOAD_LDFLAGS)

@@ -4,7 +4,7 @@
 #include "common/switches.h"
 #include "tests/support/unit.h"
 
-#include <stdlib.h>
+#include <stdio.h>
 #include <string.h>
 
 static bool in(const char *release, const char *list)
@@ -69,22 +69,48 @@ UNIT_TEST(switch_syntax)
     assert_false(parsed.all);
 }
 
+static struct hotfix_peer_record parse(const char *text)
+{
+    return hotfix_peer_record_parse(text, strlen(text));
+}
+
 UNIT_TEST(peer_records)
 {
-    struct hotfix_peer_record read, written = {"1.2.3", hotfix_fingerprint(), 5, true, 9, "3,4"};
-    char *text = hotfix_peer_record_format(&written);
-    assert_true(hotfix_peer_record_parse(text, &read));
-    assert_string_equal(read.version, "1.2.3");
-    assert_int_equal(read.shared_fixes, 5);
-    assert_true(read.reports);
-    assert_int_equal(read.next_program, 9);
-    assert_string_equal(read.node_ranks, "3,4");
-    free(text);
+    struct hotfix_peer_record written = {"1.2.3", hotfix_fingerprint(), 5, UINT64_MAX, {9, 3}};
+    char text[4 * HOTFIX_RECORD_SIZE];
+    hotfix_peer_record_format(&written, text);
+    struct hotfix_peer_record read = parse(text);
+    assert_memory_equal(&read, &written, sizeof read);
 
-    assert_true(hotfix_peer_record_parse((char[]){"9.0.0 abc a later format"}, &read));
+    snprintf(text, sizeof text, "9.0.0 abc 5 1 9 3 %0400d", 0);
+    read = parse(text);
+    assert_string_equal(read.version, "9.0.0");
     assert_int_equal(read.fingerprint, 0xabc);
-    assert_int_equal(read.shared_fixes, 0);
-    assert_false(hotfix_peer_record_parse((char[]){""}, &read));
+    assert_int_equal(read.vouches[HOTFIX_SAME_FIXES], 0);
+    assert_string_equal(hotfix_peer_record_parse(NULL, 0).version, "");
+}
+
+/* Returns the depth of the tree under `head`. */
+static int check_run(uint32_t head, uint32_t size) // NOLINT(misc-no-recursion)
+{
+    uint32_t rank = head + 1, end = head + hotfix_run_length(head, size);
+    int branches = 0, depth = 0;
+    for (; rank < end; rank += hotfix_run_length(rank, size), branches++) {
+        int below = 1 + check_run(rank, size);
+        depth = below > depth ? below : depth;
+    }
+    assert_int_equal(rank, end);
+    assert_in_range(branches, 0, HOTFIX_BRANCHES);
+    return depth;
+}
+
+UNIT_TEST(runs_cover_the_job)
+{
+    for (uint32_t size = 1; size < 600; size++) {
+        assert_int_equal(hotfix_run_length(0, size), size);
+        check_run(0, size);
+    }
+    assert_int_equal(check_run(0, 100000), 9);
 }
 
 int main(void)
@@ -92,7 +118,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(release_lists),     cmocka_unit_test(every_entry_is_complete),
         cmocka_unit_test(switch_precedence), cmocka_unit_test(switch_syntax),
-        cmocka_unit_test(peer_records),
+        cmocka_unit_test(peer_records),      cmocka_unit_test(runs_cover_the_job),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -60,6 +60,10 @@ REPRODUCER(healthy)
     work(MPI_COMM_WORLD);
 }
 
+REPRODUCER(nothing)
+{
+}
+
 /* MPI_T loads and registers every component before MPI_Init opens any. */
 REPRODUCER_STARTED(tools_first, WITHOUT_MPI)
 {
@@ -115,6 +119,30 @@ REPRODUCER(spawn)
         MUST(MPI_Comm_spawn("env", arguments, 2, MPI_INFO_NULL, 0, MPI_COMM_WORLD, &link,
                             MPI_ERRCODES_IGNORE));
     work_together(link, child);
+}
+
+/* Arguments: how many communicators to make with two children, an argument for their env(1),
+ * and "no-window". */
+REPRODUCER(spawn_and_copy)
+{
+    MPI_Comm link, copy;
+    MPI_Comm_get_parent(&link);
+    char *arguments[] = {"-uLD_PRELOAD",
+                         (char *)argument(1),
+                         command_line[0],
+                         "spawn_and_copy",
+                         (char *)argument(0),
+                         "no-window",
+                         NULL};
+    if (link == MPI_COMM_NULL)
+        MUST(MPI_Comm_spawn("env", arguments, 2, MPI_INFO_NULL, 0, MPI_COMM_WORLD, &link,
+                            MPI_ERRCODES_IGNORE));
+    for (long copies = number_argument(0, 1); copies > 0; copies--) {
+        MUST(MPI_Intercomm_merge(link, 0, &copy));
+        work(copy);
+        MUST(MPI_Comm_free(&copy));
+    }
+    MUST(MPI_Comm_disconnect(&link));
 }
 
 /* Arguments: "server" or "client", and a file that carries the port's name. */

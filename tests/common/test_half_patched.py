@@ -8,7 +8,7 @@ PLAIN = [JOB, "healthy", "no-window"]
 SHARED = [fix for fix, entry in install.catalogue().items() if entry.scope == "peers"]
 LOCAL_FIX = "inter_scatter_wait"
 UNPATCHED = "OMPI_MCA_opal_mca_base_component_path=SYSTEM_DEFAULT"
-BY_NODE = {"OMPI_MCA_hotfix_compare_all_up_to": "0"}
+RETIRED = {"OMPI_MCA_hotfix_compare_all_up_to": "0"}
 ON_DEMAND = {"OMPI_MCA_pmix_base_async_modex": "1", "OMPI_MCA_pmix_base_collect_data": "0"}
 
 
@@ -28,7 +28,7 @@ def stood_down(job):
     return message
 
 
-@pytest.mark.parametrize("env", [{}, BY_NODE, ON_DEMAND], ids=["by-rank", "by-node", "on-demand"])
+@pytest.mark.parametrize("env", [RETIRED, ON_DEMAND], ids=["retired-parameter", "on-demand"])
 def test_a_uniform_job_keeps_every_fix(env):
     job = jobs.mpirun(3, *PLAIN, nodes="2,1", env=env)
     job.assert_passed()
@@ -36,9 +36,8 @@ def test_a_uniform_job_keeps_every_fix(env):
     assert job.messages == []
 
 
-@pytest.mark.parametrize("node, env", [("node0", {}), ("node1", {}), ("node0", BY_NODE),
-                                       ("node1", BY_NODE), ("node1", ON_DEMAND)],
-                         ids=["first", "second", "first-by-node", "second-by-node", "on-demand"])
+@pytest.mark.parametrize("node, env", [("node0", {}), ("node1", {}), ("node1", ON_DEMAND)],
+                         ids=["first", "second", "on-demand"])
 def test_a_node_without_the_plugins(node, env):
     job = jobs.mpirun(4, *on(node), *PLAIN, nodes="2,2", env=env)
     assert f"on node {node} runs without the plugins" in stood_down(job)
@@ -61,21 +60,9 @@ def test_local_fixes_still_work():
     job.assert_fixed_by(LOCAL_FIX)
 
 
-# Debian 13's mpirun crashes when given two executables.
-@pytest.mark.releases("4.1,5.0.0-5.0.6,5.0.8-5.0")
-def test_a_large_job_checks_each_executable():
-    job = jobs.mpirun(3, *PLAIN, ":", "-n", 1, "env", UNPATCHED, *PLAIN, nodes="2,2", env=BY_NODE)
-    assert "rank 3 on node node1" in stood_down(job)
-
-
-def test_a_job_on_one_node_checks_each_rank_whatever_its_size():
-    assert "rank 1 on node" in stood_down(jobs.mpirun(3, *on(1), *PLAIN, env=BY_NODE))
-
-
-def test_a_large_job_stops_if_one_node_is_mixed():
-    job = jobs.mpirun(3, *on(1), *PLAIN, nodes="2,1", env=BY_NODE)
-    assert job.status not in (0, None) and "HANG" not in job.output, str(job)
-    assert "hotfix_compare_all_up_to" in job.messages[0]
+@pytest.mark.parametrize("rank", [1, 3])
+def test_one_bare_rank_within_a_node(rank):
+    assert f"rank {rank} on node" in stood_down(jobs.mpirun(4, *on(rank), *PLAIN, nodes="2,2"))
 
 
 def test_a_spawned_job_with_the_plugins():

@@ -1,0 +1,6 @@
+#!/bin/bash
+# usage: by_rank.sh DIRECTORY COMMAND...
+# Runs each rank with the variables in the file that has its number, one NAME=VALUE a line.
+mapfile -t settings <"$1/$PMIX_RANK"
+shift
+exec env "${settings[@]}" "$@"

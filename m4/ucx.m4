@@ -21,11 +21,15 @@ AC_DEFUN([HOTFIX_CHECK_UCX], [
             [AC_LANG_PROGRAM([[#include <ucp/api/ucp.h>]], [[(void)ucp_atomic_op_nbx;]])],
             [hotfix_have_ucx=yes hotfix_ucx_summary=$hotfix_place/include; break])
     done
-    CPPFLAGS=$hotfix_saved_CPPFLAGS
     AC_MSG_RESULT([$hotfix_have_ucx])
+    AS_IF([test "$hotfix_have_ucx" = yes], [
+        AC_CHECK_DECL([UCP_PARAM_FIELD_NODE_LOCAL_ID],
+            [UCX_CPPFLAGS="$UCX_CPPFLAGS -DHOTFIX_UCX_HAS_NODE_LOCAL_ID"], [],
+            [[#include <ucp/api/ucp.h>]])])
+    CPPFLAGS=$hotfix_saved_CPPFLAGS
 
     AS_IF([test "$hotfix_have_ucx" = no], [
-        UCX_CPPFLAGS=
+        UCX_CPPFLAGS=-DHOTFIX_WITHOUT_UCX
         AS_IF([test -n "$with_ucx" && test "$with_ucx" != no],
             [AC_MSG_ERROR([no usable ucp/api/ucp.h (UCX 1.10 or later) under $hotfix_ucx_places.
 Install it (Debian: libucx-dev; RHEL: ucx-devel), or configure with --without-ucx.])])])

@@ -23,6 +23,7 @@ mca_osc_ucxfix_la_SOURCES = \
     osc_ucxfix/own/active.c \
     osc_ucxfix/own/creation.c \
     osc_ucxfix/own/directory.h \
+    osc_ucxfix/own/dispatch.c \
     osc_ucxfix/own/fabric.h \
     osc_ucxfix/own/key_cache.c osc_ucxfix/own/key_cache.h \
     osc_ucxfix/own/lookup.c \
@@ -48,10 +49,10 @@ mca_osc_ucxfix_la_SOURCES = \
 
 if HAVE_UCX
 mca_osc_ucxfix_la_SOURCES += \
+    osc_ucxfix/own/links.c \
     osc_ucxfix/own/mailbox.c osc_ucxfix/own/mailbox.h \
+    osc_ucxfix/own/slab.c \
     osc_ucxfix/own/traffic.c \
     osc_ucxfix/own/ucp_library.c osc_ucxfix/own/ucp_library.h \
     osc_ucxfix/own/worker.c osc_ucxfix/own/worker.h
-else
-mca_osc_ucxfix_la_SOURCES += osc_ucxfix/own/no_fabric.c
 endif

@@ -11,7 +11,7 @@ struct parameters parameters;
 static int open_component(void)
 {
     int status = hotfix_open(HOTFIX_OSC);
-    if (status != OMPI_SUCCESS || fabric_is_built)
+    if (status != OMPI_SUCCESS || FABRIC_IS_BUILT)
         return status;
     hotfix_set left_out = hotfix_only(FIX_ucx_dynamic_windows) | hotfix_only(FIX_ucx_joined_jobs);
     hotfix->switched_on &= ~left_out;
@@ -29,7 +29,8 @@ static int initialize(bool progress_threads, bool mpi_threads)
 
 static int finalize(void)
 {
-    fabric_shut_down();
+    if (FABRIC_IS_BUILT)
+        fabric_shut_down();
     progress_forget_redirection();
     return OMPI_SUCCESS;
 }

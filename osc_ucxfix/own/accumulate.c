@@ -1,153 +1,248 @@
 /* Accumulates and atomics. Every one holds the target's accumulate lock until it is complete there,
- * so those that UCP does in one step are atomic against those that we fetch, compute and put. */
+ * so those that UCP does in one step are atomic against those that we fetch, compute and put.
+ *
+ * We compute a piece at a time, in a stage of our own memory. */
 #include "common/host/osc_ops.h"
 #include "osc_ucxfix/own/own.h"
 
-#include <limits.h>
-#include <stdlib.h>
+#include <sys/param.h>
 
 enum {
-    SMALL_STAGE = 256
+    LARGEST_AREA = 256 * 1024
+};
+
+/* The parts of the stage. The first three hold packed data. */
+enum area {
+    OPERAND,
+    FETCHED,
+    COMPARE,
+    PADDED_OPERAND = COMPARE, /* pairs are not compared */
+    PADDED_FETCHED,
+    AREAS
+};
+
+/* The walks over the operation's buffers. */
+enum side {
+    ORIGIN,
+    RESULT,
+    COMPARED,
+    READING,
+    WRITING,
+    SIDES
 };
 
 struct job {
-    struct own_window *own;
     struct peer *peer;
     const struct operation *operation;
-    const struct buffer *target;
-    struct buffer operand, fetched; /* arrays of elements in our memory */
-    char *compare;
+    ompi_datatype_t *element;
+    struct walk *walks;
+    size_t area_size;
+    /* The stage is the target of puts and gets with the program's buffers. Where those may be on a
+     * GPU it has a link, so that UCP makes the copies. */
+    struct peer stage;
 };
 
-static int take_lock(struct own_window *own, struct peer *peer)
+static int take_lock(const struct own_window *own, int rank)
 {
     for (;;) {
         uint64_t value = 1;
-        int status = own_control_atomic(own, peer, offsetof(struct control, accumulate_lock),
+        int status = own_control_atomic(own, rank, offsetof(struct control, accumulate_lock),
                                         FABRIC_COMPARE_AND_SWAP, 0, &value);
+        __atomic_thread_fence(__ATOMIC_ACQUIRE);
         if (status != MPI_SUCCESS || value == 0)
             return status;
         opal_progress();
     }
 }
 
-static int release_lock(struct own_window *own, struct peer *peer)
+static int release_lock(const struct own_window *own, int rank)
 {
     __atomic_thread_fence(__ATOMIC_RELEASE);
-    return own_control_atomic(own, peer, offsetof(struct control, accumulate_lock), FABRIC_ADD,
+    return own_control_atomic(own, rank, offsetof(struct control, accumulate_lock), FABRIC_ADD,
                               (uint64_t)-1, NULL);
 }
 
-static int move_now(const struct job *job, enum operation_kind direction, struct buffer local)
+/* What has started must end even after an error, because its buffers are about to be reused. */
+static int completed(struct peer *peer, int status)
 {
-    const struct transfer transfer = {direction, local, *job->target, buffer_bytes(&local), NULL};
-    int status = own_transfer(job->own, job->peer, &transfer);
-    int flushed = own_flush_peer(job->peer);
+    int flushed = own_flush_peer(peer);
     return status == MPI_SUCCESS ? flushed : status;
 }
 
-static int fetch_compute_put(const struct job *job)
+static char *area_of(const struct job *job, enum area area)
+{
+    return (char *)job->stage.latest.range.base + area * job->area_size;
+}
+
+static struct buffer packed(const struct job *job, enum area area, size_t bytes)
+{
+    return (struct buffer){(intptr_t)area_of(job, area), (int)bytes, MPI_PACKED};
+}
+
+/* Fills an area with the next bytes of a buffer, or the reverse. */
+static int exchange(struct job *job, enum area area, enum side side, size_t bytes)
+{
+    struct walk staged, *other = &job->walks[side];
+    const struct buffer buffer = packed(job, area, bytes);
+    walk_open(&staged, &buffer);
+    if (side == READING || side == WRITING)
+        return completed(job->peer, own_move_blocks(job->peer, side == WRITING ? PUT : GET, &staged,
+                                                    other, bytes, NULL));
+    return completed(&job->stage, own_move_blocks(&job->stage, side == RESULT ? GET : PUT, other,
+                                                  &staged, bytes, NULL));
+}
+
+/* Every predefined operation commutes, so the old values can stay as they are. */
+static int compute(const struct job *job, size_t bytes)
 {
     ompi_op_t *op = job->operation->op;
-    void *fetched = (void *)job->fetched.address, *operand = (void *)job->operand.address;
-    int status = move_now(job, GET, job->fetched);
-    if (status != MPI_SUCCESS || job->operand.count == 0)
-        return status;
-    if (job->compare && memcmp(fetched, job->compare, buffer_bytes(&job->fetched)) != 0)
+    int count = (int)(bytes / job->element->super.size);
+    if (!type_has_padding(job->element)) {
+        op_apply(op, area_of(job, FETCHED), area_of(job, OPERAND), count, job->element);
         return MPI_SUCCESS;
-    /* Every predefined operation commutes, so the old values can stay as they are. */
-    if (!job->compare && op != MPI_REPLACE)
-        op_apply(op, fetched, operand, job->operand.count, job->operand.type);
-    return move_now(job, PUT, job->operand);
-}
-
-static bool is_one_step(const struct job *job, uint64_t address)
-{
-    ompi_op_t *op = job->operation->op;
-    size_t size = job->operand.type->super.size;
-    if (job->operand.count != 1 || job->fetched.count != 1 || job->peer->rank == job->own->rank ||
-        (size != 4 && size != 8) || address % size != 0 || !buffer_is_contiguous(job->target))
-        return false;
-    if (!job->compare && op != MPI_REPLACE &&
-        (op != MPI_SUM || !type_is_integer(job->operand.type)))
-        return false;
-    return own_locate(job->own, job->peer, address) == MPI_SUCCESS &&
-           range_holds(&job->peer->latest.range, address + size - 1);
-}
-
-static int update(const struct job *job)
-{
-    uint64_t address = (uint64_t)(job->target->address + job->target->type->super.true_lb);
-    if (!is_one_step(job, address))
-        return fetch_compute_put(job);
-    const struct remote at = {job->peer->control.link, job->peer->latest.key, address};
-    void *fetched = (void *)job->fetched.address, *operand = (void *)job->operand.address;
-    size_t size = job->operand.type->super.size;
-    enum fabric_atomic action = job->operation->op == MPI_SUM ? FABRIC_ADD : FABRIC_SWAP;
-    if (job->compare) {
-        memcpy(fetched, operand, size);
-        operand = job->compare;
-        action = FABRIC_COMPARE_AND_SWAP;
     }
-    if (!job->peer->latest.is_mapped && fabric_delegate_update(&at, action, size, operand, fetched))
-        return MPI_SUCCESS;
-    return fabric_atomic(&at, action, size, operand, fetched);
-}
-
-static int update_locked(const struct job *job)
-{
-    if (job->own->access[job->peer->rank] & ACCESS_EXCLUSIVE)
-        return update(job);
-    int status = take_lock(job->own, job->peer);
-    if (status != MPI_SUCCESS)
+    const struct buffer operand = packed(job, OPERAND, bytes),
+                        fetched = packed(job, FETCHED, bytes),
+                        in = {(intptr_t)area_of(job, PADDED_FETCHED), count, job->element},
+                        in_out = {(intptr_t)area_of(job, PADDED_OPERAND), count, job->element};
+    int status = copy_buffer(&in, &fetched);
+    if (status != MPI_SUCCESS || (status = copy_buffer(&in_out, &operand)) != MPI_SUCCESS)
         return status;
-    status = update(job);
-    int released = release_lock(job->own, job->peer);
-    return status == MPI_SUCCESS ? released : status;
+    op_apply(op, (void *)in.address, (void *)in_out.address, count, job->element);
+    return copy_buffer(&operand, &in_out);
 }
 
-static int run(const struct job *job)
+static int fetch_compute_put(struct job *job, size_t bytes, size_t sent)
 {
     const struct operation *operation = job->operation;
-    int status = copy_buffer(&job->operand, &operation->origin);
-    if (status == MPI_SUCCESS && job->compare)
-        status = copy_bytes(job->compare, operation->compare, buffer_bytes(&job->operand));
-    if (status == MPI_SUCCESS)
-        status = update_locked(job);
-    if (status == MPI_SUCCESS && operation->kind != ACCUMULATE)
-        status = copy_buffer(&operation->result, &job->fetched);
+    int status = exchange(job, FETCHED, READING, bytes);
+    if (status != MPI_SUCCESS || sent == 0 ||
+        (operation->compare && memcmp(area_of(job, FETCHED), area_of(job, COMPARE), bytes) != 0))
+        return status;
+    if (!operation->compare && operation->op != MPI_REPLACE)
+        status = compute(job, sent);
+    return status == MPI_SUCCESS ? exchange(job, OPERAND, WRITING, sent) : status;
+}
+
+/* For an operation on one element. */
+static bool is_one_step(const struct job *job, struct remote *at)
+{
+    const struct operation *operation = job->operation;
+    struct peer *peer = job->peer;
+    size_t size = job->element->super.size;
+    uint64_t address = walk_place(&job->walks[READING]);
+    if (!peer->link || (size != 4 && size != 8) || address % size != 0 ||
+        job->walks[READING].blocks.size < size || own_locate(peer, address) != MPI_SUCCESS ||
+        !range_holds(&peer->latest.range, address + size - 1))
+        return false;
+    *at = (struct remote){peer->link, peer->latest.key, address};
+    return (operation->compare || operation->op == MPI_REPLACE ||
+            (operation->op == MPI_SUM && type_is_integer(job->element))) &&
+           fabric_prefers_atomic(at);
+}
+
+static int take_one_step(const struct job *job, const struct remote *at)
+{
+    size_t size = job->element->super.size;
+    char *operand = area_of(job, OPERAND), *fetched = area_of(job, FETCHED);
+    if (!job->operation->compare)
+        return fabric_atomic(at, job->operation->op == MPI_SUM ? FABRIC_ADD : FABRIC_SWAP, size,
+                             operand, fetched);
+    memcpy(fetched, operand, size);
+    return fabric_atomic(at, FABRIC_COMPARE_AND_SWAP, size, area_of(job, COMPARE), fetched);
+}
+
+/* A fetch may take more than is sent. */
+static int update_pieces(struct job *job, size_t left, size_t unsent)
+{
+    const struct operation *operation = job->operation;
+    size_t size = job->element->super.size;
+    size_t most = job->area_size / (size_t)type_extent(job->element) * size;
+    struct remote at;
+    bool one_step = left == size && unsent == size && is_one_step(job, &at);
+    int status = operation->compare ? exchange(job, COMPARE, COMPARED, size) : MPI_SUCCESS;
+    while (left > 0 && status == MPI_SUCCESS) {
+        size_t bytes = MIN(left, most), sent = MIN(unsent, bytes);
+        status = exchange(job, OPERAND, ORIGIN, sent);
+        if (status == MPI_SUCCESS)
+            status = one_step ? take_one_step(job, &at) : fetch_compute_put(job, bytes, sent);
+        if (status == MPI_SUCCESS && fetches(operation))
+            status = exchange(job, FETCHED, RESULT, bytes);
+        left -= bytes;
+        unsent -= sent;
+    }
     return status;
+}
+
+static int update_walking(struct job *job, const struct buffer *target, size_t bytes)
+{
+    const struct operation *operation = job->operation;
+    const struct buffer compared = {(intptr_t)operation->compare, operation->compare != NULL,
+                                    job->element};
+    const struct buffer *buffers[SIDES] = {&operation->origin, &operation->result, &compared,
+                                           target, target};
+    int opened = 0, status = MPI_SUCCESS;
+    for (; opened < SIDES && status == MPI_SUCCESS; opened++)
+        status = walk_open(&job->walks[opened], buffers[opened]);
+    if (status == MPI_SUCCESS)
+        status = update_pieces(job, bytes, buffer_bytes(&operation->origin));
+    while (opened > 0)
+        blocks_close(&job->walks[--opened].blocks);
+    return status;
+}
+
+static int update_staged(const struct own_window *own, struct peer *peer,
+                         const struct operation *operation, const struct buffer *target,
+                         size_t bytes)
+{
+    struct walk walks[SIDES];
+    ompi_datatype_t *element = type_element(target->type);
+    size_t padded = bytes / element->super.size * (size_t)type_extent(element);
+    size_t area_size = MIN(roundup(padded, CACHE_LINE), LARGEST_AREA), size = AREAS * area_size;
+    void *block = own_allocate(own, size);
+    if (!block)
+        return MPI_ERR_NO_MEM;
+    struct remote stage = {.address = (uintptr_t)block};
+    if (own->fabric && own->fabric->has_devices)
+        stage.link = own->links[own->rank];
+    int status = stage.link ? fabric_locate(&stage) : MPI_SUCCESS;
+    struct job job = {
+        peer,      operation,
+        element,   walks,
+        area_size, .stage = {.link = stage.link, .latest = {{stage.address, size}, stage.key}}};
+    if (status == MPI_SUCCESS)
+        status = update_walking(&job, target, bytes);
+    own_deallocate(own, block, size);
+    return status;
+}
+
+/* With the lock held. A plain replacement or a plain fetch needs no stage. */
+static int update(const struct own_window *own, struct peer *peer,
+                  const struct operation *operation, const struct buffer *target, size_t bytes)
+{
+    bool only_puts = operation->op == MPI_REPLACE && !fetches(operation);
+    if (only_puts || operation->op == MPI_NO_OP) {
+        const struct transfer transfer = {only_puts ? PUT : GET,
+                                          only_puts ? operation->origin : operation->result,
+                                          *target, bytes, NULL};
+        return completed(peer, own_transfer(peer, &transfer));
+    }
+    int status = own_check_attached(peer, target, bytes);
+    return status == MPI_SUCCESS ? update_staged(own, peer, operation, target, bytes) : status;
 }
 
 int own_accumulate(struct own_window *own, struct peer *peer, const struct operation *operation,
                    const struct buffer *target)
 {
-    if (buffer_bytes(target) == 0)
+    size_t bytes = buffer_bytes(fetches(operation) ? target : &operation->origin);
+    if (bytes == 0)
         return MPI_SUCCESS;
-    ompi_datatype_t *element = type_element(target->type);
-    size_t sent = buffer_bytes(&operation->origin) / element->super.size, fetched = sent;
-    if (operation->kind != ACCUMULATE)
-        fetched = buffer_bytes(target) / element->super.size;
-    else if (operation->op == MPI_REPLACE)
-        fetched = 0;
-    if (sent > INT_MAX || fetched > INT_MAX)
-        return MPI_ERR_COUNT;
-
-    bool compares = operation->kind == COMPARE_AND_SWAP;
-    size_t extent = (size_t)type_extent(element), size = (sent + fetched + compares) * extent;
-    _Alignas(max_align_t) char small[SMALL_STAGE];
-    char *stage = size <= sizeof small ? small : malloc(size);
-    if (!stage)
-        return MPI_ERR_NO_MEM;
-    int status =
-        run(&(struct job){.own = own,
-                          .peer = peer,
-                          .operation = operation,
-                          .target = target,
-                          .operand = {(intptr_t)stage, (int)sent, element},
-                          .fetched = {(intptr_t)(stage + sent * extent), (int)fetched, element},
-                          .compare = compares ? stage + size - extent : NULL});
-    if (stage != small)
-        free(stage);
-    return status;
+    if (own->access[operation->rank] & ACCESS_EXCLUSIVE)
+        return update(own, peer, operation, target, bytes);
+    int status = take_lock(own, operation->rank);
+    if (status != MPI_SUCCESS)
+        return status;
+    status = update(own, peer, operation, target, bytes);
+    int released = release_lock(own, operation->rank);
+    return status == MPI_SUCCESS ? released : status;
 }

@@ -12,9 +12,7 @@ enum {
 
 static int complete_operations(struct own_window *own)
 {
-    mutex_enter(&own->mutex);
     int status = own_flush_peers(own);
-    mutex_leave(&own->mutex);
     __atomic_thread_fence(__ATOMIC_SEQ_CST);
     return status;
 }

@@ -8,8 +8,7 @@
 
 struct cached_region {
     struct range range;
-    fabric_key key;
-    bool is_mapped; /* UCP reaches it with plain loads and stores */
+    struct fabric_key key;
 };
 
 struct key_cache {
@@ -27,6 +26,6 @@ const struct cached_region *key_cache_find(struct key_cache *cache, uint64_t add
 /* For a size above 0. NULL without memory. */
 struct cached_region *key_cache_add(struct key_cache *cache, uint64_t base, uint64_t size);
 
-void key_cache_clear(struct key_cache *cache, void (*release)(fabric_key key));
+void key_cache_clear(struct key_cache *cache, void (*release)(struct fabric_key key));
 
 #endif

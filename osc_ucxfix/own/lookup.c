@@ -4,7 +4,6 @@
 #include <sys/param.h>
 
 enum {
-    SEARCH_AGAIN = -1,
     DEEPEST_TREE = 256, /* far beyond a real one; a search that a change has misled may loop */
     MOST_DESCENTS = 3,  /* a steady rhythm of changes can mislead every one */
     SCAN_BYTES = 16384
@@ -15,108 +14,54 @@ union any_entry {
     char bytes[sizeof(struct entry) + LARGEST_KEY];
 };
 
-static int read_from(struct remote place, const void *mapped, size_t offset, void *to, size_t size)
+static int read_from(const struct peer *peer, uint64_t address, void *to, size_t size)
 {
-    if (!mapped) {
-        place.address += offset;
-        return fabric_read(&place, to, size);
-    }
-    memcpy(to, (const char *)mapped + offset, size);
+    if (peer->link)
+        return fabric_read(peer->link, address, to, size);
+    memcpy(to, (const void *)address, size);
     __atomic_thread_fence(__ATOMIC_ACQUIRE);
     return MPI_SUCCESS;
 }
 
-static int read_control(const struct peer *peer, size_t offset, void *to, size_t size)
+static int read_summary(struct peer *peer)
 {
-    return read_from(peer->control, peer->mapped_control, offset, to, size);
+    return read_from(peer, peer->directory, &peer->summary, sizeof peer->summary);
 }
 
-void own_drop_cache(struct peer *peer)
+int own_refresh_cache(struct peer *peer)
 {
-    key_cache_clear(&peer->cache, fabric_release_key);
-    peer->latest = (struct cached_region){0};
-}
-
-static int note_detaches(struct peer *peer, uint64_t detaches)
-{
-    if (detaches == peer->detaches)
-        return MPI_SUCCESS;
+    int status = peer->directory ? read_summary(peer) : MPI_SUCCESS;
+    if (status != MPI_SUCCESS || peer->summary.detaches == peer->detaches)
+        return status;
     /* Transfers under way use the keys. */
-    int status = own_flush_peer(peer);
+    status = own_flush_peer(peer);
     if (status != MPI_SUCCESS)
         return status;
-    own_drop_cache(peer);
-    peer->detaches = detaches;
-    return MPI_SUCCESS;
-}
-
-static int renew_lease(struct own_window *own, struct peer *peer)
-{
-    static const uint8_t set = 1;
-    uint8_t *outdated = (uint8_t *)own->control + outdated_offset(peer->rank, own->ranks);
-    uint64_t now = nanoseconds_now(), detaches;
-    if (!__atomic_load_n(outdated, __ATOMIC_ACQUIRE) && now < peer->lease_end)
-        return MPI_SUCCESS;
-
-    peer->lease_end = 0;
-    __atomic_store_n(outdated, 0, __ATOMIC_SEQ_CST);
-    struct remote watching = control_field(peer, watching_offset(own->rank));
-    peer->unflushed = true;
-    int status = fabric_put(&watching, &set, sizeof set, NULL);
-    if (status == MPI_SUCCESS)
-        status = own_flush_peer(peer);
-    if (status == MPI_SUCCESS)
-        status = read_control(peer, offsetof(struct control, detaches), &detaches, sizeof detaches);
-    if (status == MPI_SUCCESS)
-        status = note_detaches(peer, detaches);
-    if (status == MPI_SUCCESS)
-        peer->lease_end = now + LEASE;
-    return status;
-}
-
-int own_refresh_cache(struct own_window *own, struct peer *peer)
-{
-    if (peer->mapped_control)
-        return note_detaches(peer,
-                             __atomic_load_n(&peer->mapped_control->detaches, __ATOMIC_ACQUIRE));
-    return own->dynamic ? renew_lease(own, peer) : MPI_SUCCESS;
-}
-
-static int follow_table(struct peer *peer)
-{
-    struct table table;
-    int status = read_control(peer, offsetof(struct control, table), &table, sizeof table);
-    if (status != MPI_SUCCESS)
-        return status;
-    if (table.seal != table_seal(&table))
-        return SEARCH_AGAIN;
-    fabric_key key = fabric_unpack(peer->control.link, table.key);
-    if (!key)
-        return MPI_ERR_OTHER;
-    fabric_release_key(peer->table.key);
-    peer->table = (struct remote){peer->control.link, key, table.address};
-    peer->mapped_table = fabric_mapping(key, table.address);
-    peer->table_stride = table.stride;
-    peer->table_capacity = table.capacity;
+    key_cache_clear(&peer->cache, own_release_key);
+    peer->latest = (struct cached_region){0};
+    peer->detaches = peer->summary.detaches;
     return MPI_SUCCESS;
 }
 
 static int read_entries(const struct peer *peer, uint32_t first, uint32_t count, void *to)
 {
-    return read_from(peer->table, peer->mapped_table, (size_t)first * peer->table_stride, to,
-                     (size_t)count * peer->table_stride);
+    const struct table *table = &peer->summary.table;
+    return read_from(peer, table->address + (size_t)first * table->stride, to,
+                     (size_t)count * table->stride);
 }
 
 /* The tree may change meanwhile. A sealed entry is right however the search came to it. */
 static bool is_sealed_around(const struct peer *peer, const struct entry *entry, uint64_t address)
 {
     return range_holds(&entry->range, address) &&
-           entry->seal == entry_seal(entry, peer->table_stride);
+           entry->seal == entry_seal(entry, peer->summary.table.stride);
 }
 
-static int descend(const struct peer *peer, uint32_t index, uint64_t address, struct entry *entry)
+static int descend(const struct peer *peer, uint64_t address, struct entry *entry)
 {
-    for (int depth = 0; index && index < peer->table_capacity && depth < DEEPEST_TREE; depth++) {
+    uint32_t index = (uint32_t)peer->summary.version_and_root;
+    for (int depth = 0; index && index < peer->summary.table.capacity && depth < DEEPEST_TREE;
+         depth++) {
         int status = read_entries(peer, index, 1, entry);
         if (status != MPI_SUCCESS || is_sealed_around(peer, entry, address))
             return status;
@@ -128,55 +73,46 @@ static int descend(const struct peer *peer, uint32_t index, uint64_t address, st
 /* An entry keeps its place in the table while it is attached, so no change can mislead this. */
 static int scan(const struct peer *peer, uint64_t address, struct entry *entry)
 {
+    const struct table *table = &peer->summary.table;
     _Alignas(struct entry) char batch[SCAN_BYTES];
-    for (uint32_t first = 0, count; first < peer->table_capacity; first += count) {
-        count = MIN(peer->table_capacity - first, SCAN_BYTES / peer->table_stride);
+    for (uint32_t first = 0, count; first < table->capacity; first += count) {
+        count = MIN(table->capacity - first, SCAN_BYTES / table->stride);
         int status = read_entries(peer, first, count, batch);
         if (status != MPI_SUCCESS)
             return status;
         for (size_t i = 0; i < count; i++) {
-            memcpy(entry, batch + i * peer->table_stride, peer->table_stride);
-            if (is_sealed_around(peer, entry, address))
+            const char *candidate = batch + i * table->stride;
+            if (is_sealed_around(peer, (const struct entry *)candidate, address)) {
+                memcpy(entry, candidate, table->stride);
                 return MPI_SUCCESS;
+            }
         }
     }
     return MPI_ERR_RMA_RANGE;
 }
 
-static int read_summary(const struct peer *peer, struct summary *summary)
+static bool is_whole(const struct summary *summary)
 {
-    return read_control(peer, offsetof(struct control, summary), summary, sizeof *summary);
+    return summary->table_seal == table_seal(&summary->table);
 }
 
 /* Finding nothing counts after a descent if the tree stood still, and after a scan if the table did
- * not move. */
-static int search_once(struct peer *peer, bool by_scan, uint64_t address, struct entry *entry)
-{
-    struct summary before, after;
-    int status = read_summary(peer, &before);
-    if (status == MPI_SUCCESS && before.table_address != peer->table.address)
-        status = follow_table(peer);
-    if (status != MPI_SUCCESS)
-        return status;
-    status = by_scan ? scan(peer, address, entry)
-                     : descend(peer, (uint32_t)before.version_and_root, address, entry);
-    if (status != MPI_ERR_RMA_RANGE)
-        return status;
-    status = read_summary(peer, &after);
-    if (status != MPI_SUCCESS)
-        return status;
-    bool stood_still = before.version_and_root == after.version_and_root &&
-                       !(before.version_and_root & ONE_VERSION);
-    bool is_certain = after.table_address == peer->table.address && (by_scan || stood_still);
-    return is_certain ? MPI_ERR_RMA_RANGE : SEARCH_AGAIN;
-}
-
+ * not move. A table that one read can fetch is always scanned. */
 static int search(struct peer *peer, uint64_t address, struct entry *entry)
 {
     for (unsigned tries = 0;; tries++) {
-        int status = search_once(peer, tries >= MOST_DESCENTS, address, entry);
-        if (status != SEARCH_AGAIN)
+        const struct summary before = peer->summary, *after = &peer->summary;
+        bool by_scan = tries >= MOST_DESCENTS ||
+                       (size_t)before.table.capacity * before.table.stride <= SCAN_BYTES;
+        int status = is_whole(&before) ? (by_scan ? scan : descend)(peer, address, entry)
+                                       : MPI_ERR_RMA_RANGE;
+        if (status != MPI_ERR_RMA_RANGE || (status = read_summary(peer)) != MPI_SUCCESS)
             return status;
+        bool stood_still = before.version_and_root == after->version_and_root &&
+                           !(before.version_and_root & ONE_VERSION);
+        if (is_whole(&before) && is_whole(after) && before.table.address == after->table.address &&
+            (by_scan || stood_still))
+            return MPI_ERR_RMA_RANGE;
         opal_progress();
     }
 }
@@ -184,37 +120,27 @@ static int search(struct peer *peer, uint64_t address, struct entry *entry)
 static int fetch_region(struct peer *peer, uint64_t address)
 {
     union any_entry found;
+    const struct range *range = &found.entry.range;
+    struct fabric_key key = {0};
     int status = search(peer, address, &found.entry);
     if (status != MPI_SUCCESS)
         return status;
-    fabric_key key = fabric_unpack(peer->control.link, found.entry.key);
-    if (!key)
+    if (peer->link && !fabric_unpack(peer->link, found.entry.key, range->base, &key))
         return MPI_ERR_OTHER;
-    struct cached_region *region =
-        key_cache_add(&peer->cache, found.entry.range.base, found.entry.range.size);
+    struct cached_region *region = key_cache_add(&peer->cache, range->base, range->size);
     if (!region) {
-        fabric_release_key(key);
+        own_release_key(key);
         return MPI_ERR_NO_MEM;
     }
     region->key = key;
-    region->is_mapped = fabric_mapping(key, address) != NULL;
     peer->latest = *region;
     return MPI_SUCCESS;
 }
 
-static int find_own_region(const struct own_window *own, struct peer *self, uint64_t address)
+int own_find_region(struct peer *peer, uint64_t address)
 {
-    const struct range *range = range_map_at_or_below(&own->regions, address);
-    if (!range || !range_holds(range, address))
+    if (!peer->directory)
         return MPI_ERR_RMA_RANGE;
-    self->latest.range = *range;
-    return MPI_SUCCESS;
-}
-
-int own_find_region(struct own_window *own, struct peer *peer, uint64_t address)
-{
-    if (peer->rank == own->rank)
-        return find_own_region(own, peer, address);
     const struct cached_region *region = key_cache_find(&peer->cache, address);
     if (!region)
         return fetch_region(peer, address);

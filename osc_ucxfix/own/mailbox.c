@@ -37,8 +37,8 @@ static bool change(struct mailbox *mailbox, uint32_t from, enum state to)
                                        __ATOMIC_RELAXED);
 }
 
-bool errand_post(struct errand *errand, const struct remote *remote, enum errand_kind kind,
-                 void *local, size_t size)
+bool errand_post(struct errand *errand, const struct remote *remote, bool is_put, void *local,
+                 size_t size)
 {
     struct mailbox *mailbox = errand->mailbox;
     if (!mailbox || errand->pending || size > MAILBOX_BYTES)
@@ -50,12 +50,12 @@ bool errand_post(struct errand *errand, const struct remote *remote, enum errand
     if (!change(mailbox, EMPTY, FILLING))
         return false;
     mailbox->size = (uint16_t)size;
-    mailbox->kind = kind;
+    mailbox->is_put = is_put;
     mailbox->address = remote->address;
-    bool filled = kind == ERRAND_GET || copy_bytes(mailbox->data, local, size) == OMPI_SUCCESS;
+    bool filled = !is_put || copy_bytes(mailbox->data, local, size) == OMPI_SUCCESS;
     enter(mailbox, filled ? POSTED : EMPTY);
     *errand = (struct errand){
-        mailbox, filled, kind, *remote, local, size, .last_rest = errand->last_rest};
+        mailbox, filled, is_put, *remote, local, size, .last_rest = errand->last_rest};
     return filled;
 }
 
@@ -84,7 +84,7 @@ bool errand_await(struct errand *errand, struct mailbox *ours)
 {
     struct mailbox *mailbox = errand->mailbox;
     bool done = await_answer(mailbox, ours) == ANSWERED;
-    if (done && errand->kind != ERRAND_PUT)
+    if (done && !errand->is_put)
         done = copy_bytes(errand->local, mailbox->data, errand->size) == OMPI_SUCCESS;
     enter(mailbox, EMPTY);
     errand->pending = false;
@@ -92,39 +92,11 @@ bool errand_await(struct errand *errand, struct mailbox *ours)
     return done;
 }
 
-static uint64_t sum(const struct update *update, uint64_t old)
-{
-    union {
-        uint64_t wide;
-        uint32_t narrow;
-    } total = {old}, operand = {update->operand};
-    if (update->width == sizeof total.wide)
-        total.wide += operand.wide;
-    else
-        total.narrow += operand.narrow;
-    return total.wide;
-}
-
-/* The origin holds the accumulate lock, so this need not be one step. */
-static int apply(struct update *update, void *memory)
-{
-    uint64_t old = 0, new = update->value;
-    int status = copy_bytes(&old, memory, update->width);
-    update->value = old;
-    if (update->action != FABRIC_COMPARE_AND_SWAP)
-        new = update->action == FABRIC_ADD ? sum(update, old) : update->operand;
-    else if (old != update->operand)
-        return status;
-    return status == OMPI_SUCCESS ? copy_bytes(memory, &new, update->width) : status;
-}
-
 static int carry_out(struct mailbox *mailbox)
 {
     void *memory = (void *)mailbox->address;
-    if (mailbox->kind == ERRAND_UPDATE)
-        return apply(&mailbox->update, memory);
-    return mailbox->kind == ERRAND_PUT ? copy_bytes(memory, mailbox->data, mailbox->size)
-                                       : copy_bytes(mailbox->data, memory, mailbox->size);
+    return mailbox->is_put ? copy_bytes(memory, mailbox->data, mailbox->size)
+                           : copy_bytes(mailbox->data, memory, mailbox->size);
 }
 
 bool mailbox_serve(struct mailbox *mailbox)

@@ -1,8 +1,9 @@
-/* A shortcut for small operations on a process on the same node whose memory cannot be mapped.
+/* A shortcut for small puts and gets on a process on the same node whose memory cannot be mapped.
  * UCX would use a system call, or a message and its acknowledgement. If that process is waiting in
  * MPI, it is faster to ask it to do the work. A request that it has not taken can be withdrawn,
  * so nothing comes to depend on its progress.
  *
+ * Both ends copy with the processor, so it is used only where neither end's UCP has devices.
  * All of these need the worker's lock. */
 #ifndef OSC_UCXFIX_OWN_MAILBOX_H
 #define OSC_UCXFIX_OWN_MAILBOX_H
@@ -13,36 +14,19 @@ enum {
     MAILBOX_BYTES = 1008
 };
 
-enum errand_kind {
-    ERRAND_PUT,
-    ERRAND_GET,
-    ERRAND_UPDATE /* its data is a struct update */
-};
-
-/* The arguments of fabric_atomic, each in the first `width` bytes of its field. */
-struct update {
-    uint64_t operand, value;
-    enum fabric_atomic action;
-    uint32_t width;
-};
-
 /* One for each process, in memory that its neighbours map. Zeroed, it is empty. */
 struct mailbox {
     uint32_t state;
     uint16_t size;
-    uint16_t kind;
+    bool is_put;
     uint64_t address;
-    union {
-        char data[MAILBOX_BYTES];
-        struct update update;
-    };
+    char data[MAILBOX_BYTES];
 };
 
 /* What an origin knows of one neighbour's mailbox. */
 struct errand {
-    struct mailbox *mailbox; /* NULL if it is not mapped */
-    bool pending;
-    enum errand_kind kind;
+    struct mailbox *mailbox; /* NULL if it is not to be used */
+    bool pending, is_put;
     struct remote remote;
     void *local;
     size_t size;
@@ -50,8 +34,8 @@ struct errand {
 };
 
 /* False if the operation must go another way. */
-bool errand_post(struct errand *errand, const struct remote *remote, enum errand_kind kind,
-                 void *local, size_t size);
+bool errand_post(struct errand *errand, const struct remote *remote, bool is_put, void *local,
+                 size_t size);
 
 /* Ends a pending errand. False if it was withdrawn, and the caller must take the other way. It
  * serves `ours` meanwhile, since the neighbour may be waiting for us in turn. */

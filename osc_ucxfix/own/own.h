@@ -1,7 +1,7 @@
 /* Windows of our own on UCP, for what stock's tables cannot do: osc/ucx's dynamic windows, its
  * windows over several jobs, and windows of one process where no component offers any.
  *
- * A window of fixed memory is a dynamic one with a single region. */
+ * Those last have no fabric and no links, and copy with Open MPI's own routine. */
 #ifndef OSC_UCXFIX_OWN_OWN_H
 #define OSC_UCXFIX_OWN_OWN_H
 
@@ -11,31 +11,25 @@
 #include "osc_ucxfix/own/key_cache.h"
 #include "osc_ucxfix/selection.h"
 
-/* What a rank tells the others at creation. Its worker's address and its control key follow. */
+/* What a rank tells the others at creation. */
 struct card {
-    uint64_t control, base;
-    uint32_t unit, address_size;
+    uint64_t worker, control;
+    uint64_t base, size; /* of fixed memory */
+    uint32_t unit, address_size, key_size, ready;
 };
 
-/* Made when a rank is first used. */
+/* The target of operations, made at the first. */
 struct peer {
     struct peer *next;
-    int rank;
-    struct card card;
-    struct remote control;
-    const struct control *mapped_control; /* or NULL */
-    bool unflushed;                       /* transfers may be under way */
-    bool released;   /* so may the release of a lock, for which only freeing waits */
-    bool being_told; /* of a detach */
-    int shares;      /* of its lock, taken on behalf of MPI_Win_lock_all */
+    fabric_link link;
+    uint64_t transfers, flushed; /* counts */
 
-    struct remote table;
-    const char *mapped_table; /* or NULL */
-    uint32_t table_stride, table_capacity;
-
-    struct key_cache cache;
+    pthread_mutex_t mutex; /* held through an operation, for the rest */
     struct cached_region latest;
-    uint64_t detaches, lease_end;
+    uint64_t directory; /* the address of its summary, or 0 if `latest` is all its memory */
+    struct summary summary;
+    struct key_cache cache;
+    uint64_t detaches; /* before the cache was filled */
 };
 
 /* Our access to a rank. */
@@ -46,25 +40,32 @@ enum access {
     ACCESS_UNCHECKED = 8 /* a lock that was asserted, not taken */
 };
 
-struct table_memory;
+enum {
+    MOST_TABLES = 24
+};
+
 struct shared_memory;
 
 struct own_window {
     ompi_osc_base_module_t module;
-    pthread_mutex_t mutex; /* held through a call, but not while it waits for a peer's call */
+    pthread_mutex_t mutex; /* never held during a wait for another process */
     ompi_communicator_t *comm;
     int rank, ranks;
-    bool dynamic, on_fabric;
+    const struct fabric_identity *fabric; /* or NULL */
+    struct control *control;
+
+    bool dynamic;
+    struct range_map regions, empty_regions;
+    void *tables[MOST_TABLES]; /* by size. A peer may still be reading one that is outgrown. */
+
     void *allocated;
     struct shared_memory *shared;
+    fabric_registration registration; /* of fixed memory */
+    char *keys;                       /* of all ranks' fixed memory */
+    size_t key_stride;
 
-    struct fabric_memory control_memory;
-    struct control *control;
-    struct range_map regions, empty_regions;
-    struct table_memory *tables;
-
-    char *cards;
-    size_t card_size;
+    struct card *cards; /* by rank, as are the next two */
+    fabric_link *links;
     struct peer **peers, *used_peers;
 
     uint8_t *access;    /* by rank */
@@ -96,10 +97,10 @@ static inline void own_keep_moving(struct own_window *own)
 }
 
 /* creation.c. Collective, and succeeds on all ranks or on none. */
-int own_create(struct window *window, const struct creation *new);
+int own_create(struct window *window, const struct creation *new, bool on_fabric);
 
-/* Collective: whether all ranks are ready. Each gets the largest `size`. */
-bool own_agree(ompi_communicator_t *comm, bool ready, size_t *size);
+/* Collective: whether it holds on all ranks. */
+bool own_agree(ompi_communicator_t *comm, bool holds);
 
 /* shared.c. The first is collective, and returns this rank's part, or NULL. */
 void *own_share(struct own_window *own, const struct creation *new);
@@ -109,66 +110,79 @@ int own_shared_query(ompi_win_t *win, int rank, size_t *size, int *unit, void *b
 /* regions.c */
 int own_attach(ompi_win_t *win, void *base, size_t size);
 int own_detach(ompi_win_t *win, const void *base);
-int own_add_region(struct own_window *own, uint64_t base, uint64_t size);
 void own_drop_regions(struct own_window *own);
 
-/* Zeroed memory for peers to read. */
-bool own_allocate(const struct own_window *own, size_t size, struct fabric_memory *memory);
-void own_deallocate(struct fabric_memory *memory);
+/* peers.c. Memory that peers can reach by its address. NULL on failure. */
+void *own_allocate(const struct own_window *own, size_t size);
+void own_deallocate(const struct own_window *own, void *block, size_t size);
 
-/* peers.c */
+/* On a word of a rank's control block. As for fabric_atomic. */
+int own_control_atomic(const struct own_window *own, int rank, size_t offset,
+                       enum fabric_atomic action, uint64_t operand, uint64_t *value);
+
+/* With the window's mutex held. NULL if it cannot be reached. */
 struct peer *own_meet_peer(struct own_window *own, int rank);
 void own_drop_peers(struct own_window *own);
 int own_flush_peer(struct peer *peer);
 int own_flush_peers(struct own_window *own);
 
-/* NULL if it cannot be reached. */
-static inline struct peer *own_peer(struct own_window *own, int rank)
+static inline void own_release_key(struct fabric_key key)
 {
-    return own->peers[rank] ? own->peers[rank] : own_meet_peer(own, rank);
+    if (key.handle)
+        fabric_release_key(key);
 }
-
-static inline struct remote control_field(const struct peer *peer, size_t offset)
-{
-    return (struct remote){peer->control.link, peer->control.key, peer->control.address + offset};
-}
-
-/* On a word of the peer's control block. As for fabric_atomic. */
-int own_control_atomic(struct own_window *own, struct peer *peer, size_t offset,
-                       enum fabric_atomic action, uint64_t operand, uint64_t *value);
 
 /* lookup.c. Once for each operation: drops the cached keys if the peer has detached anything. */
-int own_refresh_cache(struct own_window *own, struct peer *peer);
-void own_drop_cache(struct peer *peer);
+int own_refresh_cache(struct peer *peer);
 
 /* Leaves the region that holds `address` in peer->latest, or gives MPI_ERR_RMA_RANGE. */
-int own_find_region(struct own_window *own, struct peer *peer, uint64_t address);
+int own_find_region(struct peer *peer, uint64_t address);
 
-static inline int own_locate(struct own_window *own, struct peer *peer, uint64_t address)
+static inline int own_locate(struct peer *peer, uint64_t address)
 {
-    return range_holds(&peer->latest.range, address) ? MPI_SUCCESS
-                                                     : own_find_region(own, peer, address);
+    return range_holds(&peer->latest.range, address) ? MPI_SUCCESS : own_find_region(peer, address);
 }
 
-/* transfer.c */
+/* transfer.c. Buffers are at absolute addresses here. */
 struct transfer {
     enum operation_kind direction; /* PUT or GET */
-    struct buffer local, remote;   /* at absolute addresses */
+    struct buffer local, remote;
     size_t bytes;
     struct tally *tally; /* or NULL */
 };
 
 /* Starts it, and moves nothing unless all of it is attached. */
-int own_transfer(struct own_window *own, struct peer *peer, const struct transfer *transfer);
+int own_transfer(struct peer *peer, const struct transfer *transfer);
+int own_check_attached(struct peer *peer, const struct buffer *remote, size_t bytes);
+
+/* A place in a buffer's data. */
+struct walk {
+    intptr_t address;
+    struct blocks blocks;
+};
+
+/* Close its blocks whether or not this succeeds. */
+static inline int walk_open(struct walk *walk, const struct buffer *buffer)
+{
+    walk->address = buffer->address;
+    return blocks_open(&walk->blocks, buffer);
+}
+
+static inline uint64_t walk_place(const struct walk *walk)
+{
+    return (uint64_t)(walk->address + walk->blocks.offset);
+}
+
+/* Starts moving the next `bytes` of both buffers. */
+int own_move_blocks(struct peer *peer, enum operation_kind direction, struct walk *local,
+                    struct walk *remote, size_t bytes, struct tally *tally);
+
+/* dispatch.c */
 int own_perform(struct window *window, const struct operation *operation);
 
 /* accumulate.c. Complete at both ends when it returns. */
 int own_accumulate(struct own_window *own, struct peer *peer, const struct operation *operation,
                    const struct buffer *target);
-
-/* passive.c. Under MPI_Win_lock_all, takes the peer's lock before it is first accessed. It lets go
- * of the window's mutex while it waits. */
-int own_lock_for_access(struct own_window *own, struct peer *peer);
 
 /* passive.c and active.c fill in their part of a module. */
 void own_offer_passive_target(ompi_osc_base_module_t *module);

@@ -3,16 +3,11 @@
 
 #define EXCLUSIVE (UINT64_C(1) << 32)
 
-static int on_lock_word(struct own_window *own, int rank, enum fabric_atomic action,
+static int on_lock_word(const struct own_window *own, int rank, enum fabric_atomic action,
                         uint64_t operand, uint64_t *value)
 {
-    mutex_enter(&own->mutex);
-    struct peer *peer = own_peer(own, rank);
-    int status = peer ? own_control_atomic(own, peer, offsetof(struct control, epoch_lock), action,
-                                           operand, value)
-                      : MPI_ERR_OTHER;
-    mutex_leave(&own->mutex);
-    return status;
+    return own_control_atomic(own, rank, offsetof(struct control, epoch_lock), action, operand,
+                              value);
 }
 
 static int acquire_exclusive(struct own_window *own, int rank)
@@ -100,6 +95,13 @@ static int lock(int type, int rank, int assertions, ompi_win_t *win)
     return status;
 }
 
+static int end_flush(struct own_window *own, int status)
+{
+    __atomic_thread_fence(__ATOMIC_SEQ_CST);
+    own_keep_moving(own);
+    return status;
+}
+
 static int flush(int rank, ompi_win_t *win)
 {
     struct own_window *own = own_of(win);
@@ -108,23 +110,21 @@ static int flush(int rank, ompi_win_t *win)
     if (rank < 0 || rank >= own->ranks)
         return MPI_ERR_RANK;
     mutex_enter(&own->mutex);
-    int status =
-        own->locked_all || own->locks ? own_flush_peer(own->peers[rank]) : MPI_ERR_RMA_SYNC;
+    bool in_epoch = own->locked_all || own->locks;
+    struct peer *peer = own->peers[rank];
     mutex_leave(&own->mutex);
-    __atomic_thread_fence(__ATOMIC_SEQ_CST);
-    own_keep_moving(own);
-    return status;
+    if (!in_epoch)
+        return MPI_ERR_RMA_SYNC;
+    return end_flush(own, peer ? own_flush_peer(peer) : MPI_SUCCESS);
 }
 
 static int flush_all(ompi_win_t *win)
 {
     struct own_window *own = own_of(win);
     mutex_enter(&own->mutex);
-    int status = own->locked_all || own->locks ? own_flush_peers(own) : MPI_ERR_RMA_SYNC;
+    bool in_epoch = own->locked_all || own->locks;
     mutex_leave(&own->mutex);
-    __atomic_thread_fence(__ATOMIC_SEQ_CST);
-    own_keep_moving(own);
-    return status;
+    return in_epoch ? end_flush(own, own_flush_peers(own)) : MPI_ERR_RMA_SYNC;
 }
 
 static int unlock(int rank, ompi_win_t *win)
@@ -136,52 +136,46 @@ static int unlock(int rank, ompi_win_t *win)
     return own->access[rank] ? release(own, rank, close_epoch(own, rank)) : MPI_ERR_RMA_SYNC;
 }
 
-int own_lock_for_access(struct own_window *own, struct peer *peer)
+static int release_below(struct own_window *own, int end, unsigned access)
 {
-    if (own->locked_all != ACCESS_SHARED || peer->shares > 0)
-        return MPI_SUCCESS;
-    mutex_leave(&own->mutex);
-    int status = acquire(own, peer->rank, ACCESS_SHARED);
-    mutex_enter(&own->mutex);
-    /* Several threads may each have taken one. */
-    peer->shares += status == MPI_SUCCESS;
+    int status = MPI_SUCCESS;
+    for (int rank = 0; rank < end && !(access & ACCESS_UNCHECKED); rank++) {
+        int released = release(own, rank, access);
+        status = status == MPI_SUCCESS ? released : status;
+    }
     return status;
 }
 
-/* Only the caller's own lock must be held on return, for its loads and stores. Taking the others
- * now would connect every pair of ranks. */
+/* In rank order, as stock does. Any other order, or a lock that is left until its first use, can
+ * deadlock against a rank that takes several exclusive locks in rank order. */
 static int lock_all(int assertions, ompi_win_t *win)
 {
     struct own_window *own = own_of(win);
+    unsigned access = access_for(MPI_LOCK_SHARED, assertions);
     if (own->locked_all || own->locks || own->started)
         return MPI_ERR_RMA_SYNC;
-    mutex_enter(&own->mutex);
-    own->locked_all = (uint8_t)access_for(MPI_LOCK_SHARED, assertions);
+    for (int rank = 0; rank < own->ranks && !(access & ACCESS_UNCHECKED); rank++) {
+        int status = acquire_shared(own, rank);
+        if (status != MPI_SUCCESS) {
+            release_below(own, rank, access);
+            return status;
+        }
+    }
+    __atomic_thread_fence(__ATOMIC_SEQ_CST);
+    own->locked_all = (uint8_t)access;
     own->fenced = false;
-    struct peer *self = own_peer(own, own->rank);
-    int status = self ? own_lock_for_access(own, self) : MPI_ERR_OTHER;
-    if (status != MPI_SUCCESS)
-        own->locked_all = 0;
-    mutex_leave(&own->mutex);
-    return status;
+    return MPI_SUCCESS;
 }
 
 static int unlock_all(ompi_win_t *win)
 {
     struct own_window *own = own_of(win);
-    int status = own->locked_all ? flush_all(win) : MPI_ERR_RMA_SYNC;
+    unsigned access = own->locked_all;
+    int status = access ? flush_all(win) : MPI_ERR_RMA_SYNC;
     if (status != MPI_SUCCESS)
         return status;
-    mutex_enter(&own->mutex);
     own->locked_all = 0;
-    for (struct peer *peer = own->used_peers; peer && status == MPI_SUCCESS; peer = peer->next) {
-        if (peer->shares > 0)
-            status = own_control_atomic(own, peer, offsetof(struct control, epoch_lock), FABRIC_ADD,
-                                        -(uint64_t)peer->shares, NULL);
-        peer->shares = 0;
-    }
-    mutex_leave(&own->mutex);
-    return status;
+    return release_below(own, own->ranks, access);
 }
 
 static int synchronize(ompi_win_t *win)

@@ -7,7 +7,7 @@
 #include <unistd.h>
 
 struct part {
-    uint64_t size, unit;
+    uint64_t size, unit, offset;
 };
 
 struct shared_memory {
@@ -15,14 +15,6 @@ struct shared_memory {
     size_t size;
     struct part parts[];
 };
-
-static size_t offset_of(const struct shared_memory *shared, int rank)
-{
-    size_t offset = 0;
-    for (int before = 0; before < rank; before++)
-        offset += shared->parts[before].size;
-    return offset;
-}
 
 /* Reserving the space now spares the program a SIGBUS later. */
 static int create_file(char *name, size_t size)
@@ -53,16 +45,20 @@ static void map_file(struct shared_memory *shared, ompi_communicator_t *comm, bo
 
 void *own_share(struct own_window *own, const struct creation *new)
 {
-    const struct part mine = {new->size, (uint64_t) new->unit};
+    const struct part mine = {new->size, (uint64_t) new->unit, 0};
     struct shared_memory *shared = calloc(1, sizeof *shared + (size_t)own->ranks * sizeof mine);
     own->shared = shared;
-    if (!own_agree(own->comm, shared != NULL, &(size_t){0}) || !shared ||
-        PMPI_Allgather(&mine, 2, MPI_UINT64_T, shared->parts, 2, MPI_UINT64_T, own->comm) !=
+    if (!own_agree(own->comm, shared != NULL) || !shared ||
+        PMPI_Allgather(&mine, 3, MPI_UINT64_T, shared->parts, 3, MPI_UINT64_T, own->comm) !=
             MPI_SUCCESS)
         return NULL;
-    shared->size = offset_of(shared, own->ranks) + 1; /* a mapping cannot be empty */
+    for (int rank = 0; rank < own->ranks; rank++) {
+        shared->parts[rank].offset = shared->size;
+        shared->size += shared->parts[rank].size;
+    }
+    shared->size++; /* a mapping cannot be empty */
     map_file(shared, own->comm, own->rank == 0);
-    return shared->base ? shared->base + offset_of(shared, own->rank) : NULL;
+    return shared->base ? shared->base + shared->parts[own->rank].offset : NULL;
 }
 
 void own_unshare(struct own_window *own)
@@ -84,6 +80,6 @@ int own_shared_query(ompi_win_t *win, int rank, size_t *size, int *unit, void *b
             rank++;
     *size = shared->parts[rank].size;
     *unit = (int)shared->parts[rank].unit;
-    *(void **)base = shared->base + offset_of(shared, rank);
+    *(void **)base = shared->base + shared->parts[rank].offset;
     return MPI_SUCCESS;
 }

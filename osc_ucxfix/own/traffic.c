@@ -1,15 +1,10 @@
 /* Transfers, atomics and flushes on the worker. */
-#include "osc_ucxfix/clock.h"
 #include "osc_ucxfix/own/worker.h"
-
-#include <string.h>
 
 enum {
     POLLS_PER_PROGRESS = 128, /* the peer may need this process's other traffic to move */
     QUEUED_PER_POLL = 64
 };
-
-#define FOREVER UINT64_MAX
 
 static const ucp_request_param_t plain;
 
@@ -21,7 +16,7 @@ static int error_class(ucs_status_t status)
 }
 
 /* With the worker's lock held. */
-static int await(ucs_status_ptr_t request, uint64_t deadline)
+static int await(ucs_status_ptr_t request)
 {
     if (!UCS_PTR_IS_PTR(request))
         return error_class(UCS_PTR_STATUS(request));
@@ -32,8 +27,6 @@ static int await(ucs_status_ptr_t request, uint64_t deadline)
             worker_poll();
             continue;
         }
-        if (deadline != FOREVER && nanoseconds_now() > deadline)
-            break;
         mutex_leave(&worker.lock);
         opal_progress();
         mutex_enter(&worker.lock);
@@ -81,44 +74,37 @@ static int start(const struct remote *at, bool is_put, void *local, size_t size,
     const ucp_request_param_t reporting = reporting_to(tally);
     const ucp_request_param_t *details = tally ? &reporting : &plain;
     ucp_ep_h endpoint = at->link->endpoint;
+    ucp_rkey_h key = at->key.handle;
     at->link->started++;
-    return let_run(is_put ? ucp.put_nbx(endpoint, local, size, at->address, at->key, details)
-                          : ucp.get_nbx(endpoint, local, size, at->address, at->key, details),
+    return let_run(is_put ? ucp.put_nbx(endpoint, local, size, at->address, key, details)
+                          : ucp.get_nbx(endpoint, local, size, at->address, key, details),
                    tally);
 }
 
-int fabric_put(const struct remote *to, const void *from, size_t size, struct tally *tally)
+int fabric_start(const struct remote *at, bool is_put, void *local, size_t size,
+                 struct tally *tally)
 {
     mutex_enter(&worker.lock);
-    int status = start(to, true, (void *)from, size, tally);
+    bool delegated =
+        !tally && !at->key.is_mapped && errand_post(&at->link->errand, at, is_put, local, size);
+    int status = delegated ? MPI_SUCCESS : start(at, is_put, local, size, tally);
     mutex_leave(&worker.lock);
     return status;
 }
 
-int fabric_get(const struct remote *from, void *to, size_t size, struct tally *tally)
+int traffic_fetch(const struct remote *from, void *to, size_t size)
 {
     mutex_enter(&worker.lock);
-    int status = start(from, false, to, size, tally);
+    int status =
+        await(ucp.get_nbx(from->link->endpoint, to, size, from->address, from->key.handle, &plain));
     mutex_leave(&worker.lock);
     return status;
 }
 
-bool fabric_delegate(const struct remote *remote, bool is_put, void *local, size_t size)
+/* UCP emulates atomics with the target's processor, which may be unable to reach a GPU. */
+bool fabric_prefers_atomic(const struct remote *at)
 {
-    mutex_enter(&worker.lock);
-    bool posted =
-        errand_post(&remote->link->errand, remote, is_put ? ERRAND_PUT : ERRAND_GET, local, size);
-    mutex_leave(&worker.lock);
-    return posted;
-}
-
-int fabric_read(const struct remote *from, void *to, size_t size)
-{
-    mutex_enter(&worker.lock);
-    int status = await(
-        ucp.get_nbx(from->link->endpoint, to, size, from->address, from->key, &plain), FOREVER);
-    mutex_leave(&worker.lock);
-    return status;
+    return at->link->host_only && (at->key.is_mapped || !at->link->errand.mailbox);
 }
 
 int fabric_atomic(const struct remote *at, enum fabric_atomic action, size_t size,
@@ -132,53 +118,39 @@ int fabric_atomic(const struct remote *at, enum fabric_atomic action, size_t siz
         .datatype = ucp_dt_make_contig(size),
         .reply_buffer = value};
     mutex_enter(&worker.lock);
-    at->link->started += !value;
+    at->link->has_silent_atomics |= !value;
     int status = await(ucp.atomic_op_nbx(at->link->endpoint, codes[action], operand, 1, at->address,
-                                         at->key, &details),
-                       FOREVER);
+                                         at->key.handle, &details));
     mutex_leave(&worker.lock);
     return status;
-}
-
-bool fabric_delegate_update(const struct remote *at, enum fabric_atomic action, size_t size,
-                            const void *operand, void *value)
-{
-    struct errand *errand = &at->link->errand;
-    struct update update = {.action = action, .width = (uint32_t)size};
-    memcpy(&update.operand, operand, size);
-    if (action == FABRIC_COMPARE_AND_SWAP)
-        memcpy(&update.value, value, size);
-    mutex_enter(&worker.lock);
-    bool done = errand_post(errand, at, ERRAND_UPDATE, &update, sizeof update) &&
-                errand_await(errand, worker.mailbox.base);
-    mutex_leave(&worker.lock);
-    if (done)
-        memcpy(value, &update.value, size);
-    return done;
 }
 
 /* With the worker's lock held. */
 static int settle(struct errand *errand)
 {
-    if (!errand->pending || errand_await(errand, worker.mailbox.base))
+    if (!errand->pending || errand_await(errand, &worker.root->mailbox))
         return MPI_SUCCESS;
-    return start(&errand->remote, errand->kind == ERRAND_PUT, errand->local, errand->size, NULL);
+    return start(&errand->remote, errand->is_put, errand->local, errand->size, NULL);
 }
 
-int fabric_flush_until(fabric_link link, uint64_t deadline)
+int fabric_flush(fabric_link link)
 {
     mutex_enter(&worker.lock);
     int status = settle(&link->errand);
     uint64_t started = link->started;
     if (status == MPI_SUCCESS && link->flushed != started)
-        status = await(ucp.ep_flush_nbx(link->endpoint, &plain), deadline);
+        status = await(ucp.ep_flush_nbx(link->endpoint, &plain));
     if (status == MPI_SUCCESS && started > link->flushed)
         link->flushed = started;
     mutex_leave(&worker.lock);
     return status;
 }
 
-int fabric_flush(fabric_link link)
+int fabric_drain(fabric_link link)
 {
-    return fabric_flush_until(link, FOREVER);
+    mutex_enter(&worker.lock);
+    link->started += link->has_silent_atomics;
+    link->has_silent_atomics = false;
+    mutex_leave(&worker.lock);
+    return fabric_flush(link);
 }

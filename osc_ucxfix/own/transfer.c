@@ -1,8 +1,7 @@
-/* The start of every operation, and puts and gets. */
+/* Puts and gets, cut at the ends of blocks and of regions. */
 #include "common/host/osc_ops.h"
 #include "osc_ucxfix/own/own.h"
 
-#include <stdlib.h>
 #include <sys/param.h>
 
 static size_t room_in_latest(const struct peer *peer, uint64_t address)
@@ -11,172 +10,81 @@ static size_t room_in_latest(const struct peer *peer, uint64_t address)
 }
 
 /* Within the region that was located last. */
-static int move(struct own_window *own, struct peer *peer, const struct transfer *transfer,
-                char *local, uint64_t address, size_t size)
+static int move(struct peer *peer, enum operation_kind direction, uint64_t local, uint64_t remote,
+                size_t size, struct tally *tally)
 {
-    bool is_put = transfer->direction == PUT;
-    if (peer->rank == own->rank)
-        return copy_bytes(is_put ? (char *)address : local, is_put ? local : (char *)address, size);
-    const struct remote remote = {peer->control.link, peer->latest.key, address};
-    peer->unflushed = true;
-    if (!transfer->tally && !peer->latest.is_mapped &&
-        fabric_delegate(&remote, is_put, local, size))
-        return MPI_SUCCESS;
-    return is_put ? fabric_put(&remote, local, size, transfer->tally)
-                  : fabric_get(&remote, local, size, transfer->tally);
-}
-
-static int check_attached(struct own_window *own, struct peer *peer,
-                          const struct transfer *transfer)
-{
-    struct blocks remote;
-    int status = blocks_open(&remote, &transfer->remote);
-    for (size_t left = transfer->bytes; left > 0 && status == MPI_SUCCESS;) {
-        uint64_t address = (uint64_t)(transfer->remote.address + remote.offset);
-        status = own_locate(own, peer, address);
-        size_t size = MIN(MIN(left, remote.size), room_in_latest(peer, address));
-        blocks_skip(&remote, size);
-        left -= size;
-    }
-    blocks_close(&remote);
+    if (!peer->link)
+        return direction == PUT ? copy_bytes((void *)remote, (void *)local, size)
+                                : copy_bytes((void *)local, (void *)remote, size);
+    int status = fabric_start(&(struct remote){peer->link, peer->latest.key, remote},
+                              direction == PUT, (void *)local, size, tally);
+    __atomic_store_n(&peer->transfers, peer->transfers + 1, __ATOMIC_RELEASE);
     return status;
 }
 
-static int move_blocks(struct own_window *own, struct peer *peer, const struct transfer *transfer)
+int own_check_attached(struct peer *peer, const struct buffer *remote, size_t bytes)
 {
-    struct blocks local, remote;
-    int status = blocks_open(&local, &transfer->local);
-    int remote_status = blocks_open(&remote, &transfer->remote);
-    status = status == MPI_SUCCESS ? remote_status : status;
-    for (size_t left = transfer->bytes; left > 0 && status == MPI_SUCCESS;) {
-        uint64_t address = (uint64_t)(transfer->remote.address + remote.offset);
-        status = own_locate(own, peer, address);
+    struct walk walk;
+    int status = walk_open(&walk, remote);
+    while (bytes > 0 && status == MPI_SUCCESS) {
+        uint64_t address = walk_place(&walk);
+        status = own_locate(peer, address);
+        size_t size = MIN(MIN(bytes, walk.blocks.size), room_in_latest(peer, address));
+        blocks_skip(&walk.blocks, size);
+        bytes -= size;
+    }
+    blocks_close(&walk.blocks);
+    return status;
+}
+
+int own_move_blocks(struct peer *peer, enum operation_kind direction, struct walk *local,
+                    struct walk *remote, size_t bytes, struct tally *tally)
+{
+    int status = MPI_SUCCESS;
+    while (bytes > 0 && status == MPI_SUCCESS) {
+        uint64_t address = walk_place(remote);
+        status = own_locate(peer, address);
         if (status != MPI_SUCCESS)
             break;
-        size_t size = MIN(MIN(left, local.size), MIN(remote.size, room_in_latest(peer, address)));
-        status = move(own, peer, transfer, (char *)(transfer->local.address + local.offset),
-                      address, size);
-        blocks_skip(&local, size);
-        blocks_skip(&remote, size);
-        left -= size;
+        size_t size = MIN(MIN(bytes, room_in_latest(peer, address)),
+                          MIN(local->blocks.size, remote->blocks.size));
+        status = move(peer, direction, walk_place(local), address, size, tally);
+        blocks_skip(&local->blocks, size);
+        blocks_skip(&remote->blocks, size);
+        bytes -= size;
     }
-    blocks_close(&local);
-    blocks_close(&remote);
     return status;
 }
 
-int own_transfer(struct own_window *own, struct peer *peer, const struct transfer *transfer)
+static int transfer_blocks(struct peer *peer, const struct transfer *transfer)
+{
+    struct walk local, remote;
+    int status = walk_open(&local, &transfer->local);
+    int remote_status = walk_open(&remote, &transfer->remote);
+    status = status == MPI_SUCCESS ? remote_status : status;
+    if (status == MPI_SUCCESS)
+        status = own_move_blocks(peer, transfer->direction, &local, &remote, transfer->bytes,
+                                 transfer->tally);
+    blocks_close(&local.blocks);
+    blocks_close(&remote.blocks);
+    return status;
+}
+
+int own_transfer(struct peer *peer, const struct transfer *transfer)
 {
     const struct buffer *local = &transfer->local, *remote = &transfer->remote;
     if (transfer->bytes == 0)
         return MPI_SUCCESS;
     if (buffer_is_contiguous(local) && buffer_is_contiguous(remote)) {
         uint64_t address = (uint64_t)(remote->address + remote->type->super.true_lb);
-        int status = own_locate(own, peer, address);
+        int status = own_locate(peer, address);
         if (status != MPI_SUCCESS)
             return status;
         if (transfer->bytes <= room_in_latest(peer, address))
-            return move(own, peer, transfer, (char *)(local->address + local->type->super.true_lb),
-                        address, transfer->bytes);
+            return move(peer, transfer->direction,
+                        (uint64_t)(local->address + local->type->super.true_lb), address,
+                        transfer->bytes, transfer->tally);
     }
-    int status = check_attached(own, peer, transfer);
-    return status == MPI_SUCCESS ? move_blocks(own, peer, transfer) : status;
-}
-
-/* A generalized request, and the transfers that it stands for. */
-struct tracked {
-    struct tally tally;
-    MPI_Request request;
-};
-
-static int report_status(void *state, MPI_Status *status)
-{
-    *status = ompi_request_empty.req_status;
-    return ((struct tracked *)state)->tally.status;
-}
-
-static int forget(void *state)
-{
-    free(state);
-    return MPI_SUCCESS;
-}
-
-static int refuse_cancel(void *state, int complete)
-{
-    (void)state, (void)complete;
-    return MPI_ERR_REQUEST;
-}
-
-static void end_tracking(struct tally *tally)
-{
-    struct tracked *tracked = (struct tracked *)tally;
-    if (tracked->request)
-        PMPI_Grequest_complete(tracked->request);
-    else
-        free(tracked);
-}
-
-static int transfer_with_request(struct own_window *own, struct peer *peer,
-                                 struct transfer *transfer, MPI_Request *request)
-{
-    struct tracked *tracked = malloc(sizeof *tracked);
-    if (!tracked)
-        return MPI_ERR_NO_MEM;
-    *tracked = (struct tracked){.tally = {.pending = 1, .on_zero = end_tracking}};
-    transfer->tally = &tracked->tally;
-    int status = own_transfer(own, peer, transfer);
-    bool ended = __atomic_load_n(&tracked->tally.pending, __ATOMIC_ACQUIRE) == 1;
-    if (status == MPI_SUCCESS)
-        status = ended ? tracked->tally.status
-                       : PMPI_Grequest_start(report_status, forget, refuse_cancel, tracked,
-                                             &tracked->request);
-    if (status == MPI_SUCCESS)
-        *request = ended ? &ompi_request_empty : tracked->request;
-    tally_drop(&tracked->tally);
-    return status;
-}
-
-/* As in a message, the receiving side may be the larger. */
-static bool overflows(const struct operation *operation)
-{
-    size_t target = buffer_bytes(&operation->target);
-    return buffer_bytes(&operation->origin) > target ||
-           (fetches(operation) && target > buffer_bytes(&operation->result));
-}
-
-static int perform(struct own_window *own, const struct operation *operation)
-{
-    bool is_get = operation->kind == GET;
-    if (!own->fenced && !own->locked_all && !own->access[operation->rank])
-        return MPI_ERR_RMA_SYNC;
-    if (operation->target.count == 0 || (is_get && operation->result.count == 0))
-        return operation_done(operation, MPI_SUCCESS);
-    if (overflows(operation))
-        return MPI_ERR_TRUNCATE;
-    struct peer *peer = own_peer(own, operation->rank);
-    int status = peer ? own_lock_for_access(own, peer) : MPI_ERR_OTHER;
-    if (status == MPI_SUCCESS)
-        status = own_refresh_cache(own, peer);
-    if (status != MPI_SUCCESS)
-        return status;
-
-    struct buffer target = operation->target;
-    target.address = (intptr_t)(peer->card.base + (uint64_t)target.address * peer->card.unit);
-    if (operation->kind != PUT && !is_get)
-        return operation_done(operation, own_accumulate(own, peer, operation, &target));
-    struct transfer transfer = {operation->kind, is_get ? operation->result : operation->origin,
-                                target, buffer_bytes(is_get ? &target : &operation->origin), NULL};
-    return operation->request ? transfer_with_request(own, peer, &transfer, operation->request)
-                              : own_transfer(own, peer, &transfer);
-}
-
-int own_perform(struct window *window, const struct operation *operation)
-{
-    struct own_window *own = own_of(window->win);
-    mutex_enter(&own->mutex);
-    int status = perform(own, operation);
-    mutex_leave(&own->mutex);
-    if (operation->request)
-        own_keep_moving(own);
-    return status;
+    int status = own_check_attached(peer, remote, transfer->bytes);
+    return status == MPI_SUCCESS ? transfer_blocks(peer, transfer) : status;
 }

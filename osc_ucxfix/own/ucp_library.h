@@ -12,6 +12,7 @@
     X(cleanup)              \
     X(config_read)          \
     X(config_release)       \
+    X(context_query)        \
     X(ep_create)            \
     X(ep_flush_nbx)         \
     X(ep_rkey_unpack)       \

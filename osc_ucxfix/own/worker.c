@@ -1,30 +1,13 @@
-/* The worker's life, its links and its registered memory. */
+/* The worker's life, and the registration of memory. */
 #include "osc_ucxfix/own/worker.h"
 
 #include "common/host/runtime.h"
 #include "osc_ucxfix/digest.h"
-#include "osc_ucxfix/range_map.h"
 
 #include <stdlib.h>
 
-const bool fabric_is_built = true;
-
 struct worker worker = {.lock = PTHREAD_MUTEX_INITIALIZER};
 
-/* Filed under the digest of the address, which holds the peer worker's unique id. */
-struct known_link {
-    struct range range;
-    fabric_link link;
-};
-
-/* How peers reach this process. UCP's address and the mailbox's key follow. */
-struct address {
-    uint64_t mailbox, key_offset;
-};
-
-static struct range_map links = {.stride = sizeof(struct known_link)};
-static struct address *address;
-static size_t address_size;
 static int windows;
 static pthread_mutex_t joining = PTHREAD_MUTEX_INITIALIZER;
 
@@ -39,37 +22,64 @@ static int progress(void)
     return (int)events;
 }
 
-/* With the same settings from the environment as osc/ucx's context. */
+/* With the settings and hints of osc/ucx's context (osc_ucx_component.c of 5.0.10). */
 static bool make_context(void)
 {
     ucp_config_t *config;
     if (ucp.config_read("MPI", NULL, &config) != UCS_OK)
         return false;
-    const ucp_params_t wishes = {
-        .field_mask = UCP_PARAM_FIELD_FEATURES | UCP_PARAM_FIELD_ESTIMATED_NUM_EPS,
+    ucp_params_t wishes = {
+        .field_mask = UCP_PARAM_FIELD_FEATURES | UCP_PARAM_FIELD_MT_WORKERS_SHARED |
+                      UCP_PARAM_FIELD_ESTIMATED_NUM_EPS | UCP_PARAM_FIELD_ESTIMATED_NUM_PPN,
         .features = UCP_FEATURE_RMA | UCP_FEATURE_AMO32 | UCP_FEATURE_AMO64,
-        .estimated_num_eps = hotfix_runtime_job_size()};
+        .mt_workers_shared = opal_using_threads(),
+        .estimated_num_eps = hotfix_runtime_job_size(),
+        .estimated_num_ppn = (size_t)opal_process_info.num_local_peers + 1};
+#ifdef HOTFIX_UCX_HAS_NODE_LOCAL_ID
+    wishes.field_mask |= UCP_PARAM_FIELD_NODE_LOCAL_ID;
+    wishes.node_local_id = (size_t)opal_process_info.my_local_rank;
+#endif
     /* The oldest interface that has our calls: a library older than the headers must not warn. */
     ucs_status_t status = ucp.init_version(1, 10, &wishes, config, &worker.context);
     ucp.config_release(config);
     return status == UCS_OK;
 }
 
-static bool make_address(void)
+/* Threads take turns under our lock or the program's. SINGLE would let mlx5 omit the fence between
+ * two threads' doorbells, and a session that starts later may bring threads to any job. */
+static bool make_worker(void)
+{
+    const ucp_worker_params_t wishes = {.field_mask = UCP_WORKER_PARAM_FIELD_THREAD_MODE,
+                                        .thread_mode = UCS_THREAD_MODE_SERIALIZED};
+    return ucp.worker_create(worker.context, &wishes, &worker.handle) == UCS_OK;
+}
+
+static bool has_devices(void)
+{
+    /* UCS_MEMORY_TYPE_RDMA, which older headers lack. UCX takes no program's buffer for it. */
+    const uint64_t on_network_card = UCS_BIT(5);
+    ucp_context_attr_t facts = {.field_mask = UCP_ATTR_FIELD_MEMORY_TYPES};
+    return ucp.context_query(worker.context, &facts) != UCS_OK ||
+           (facts.memory_types & ~on_network_card) != UCS_BIT(UCS_MEMORY_TYPE_HOST);
+}
+
+static bool make_identity(void)
 {
     ucp_address_t *name;
     size_t name_size;
-    const struct fabric_memory *mailbox = &worker.mailbox;
-    if (!fabric_register(NULL, sizeof(struct mailbox), &worker.mailbox) ||
-        ucp.worker_get_address(worker.handle, &name, &name_size) != UCS_OK)
+    if (ucp.worker_get_address(worker.handle, &name, &name_size) != UCS_OK)
         return false;
-    memset(mailbox->base, 0, sizeof(struct mailbox));
-    address_size = sizeof *address + name_size + mailbox->key_size;
-    address = malloc(address_size);
+    const struct chunk *first = worker.root->chunks;
+    const struct address head = {first->base, (uint32_t)(sizeof head + name_size), has_devices()};
+    size_t size = head.key_offset + first->key_size;
+    char *address = malloc(size);
     if (address) {
-        *address = (struct address){(uintptr_t)mailbox->base, sizeof *address + name_size};
-        memcpy(address + 1, name, name_size);
-        memcpy((char *)address + address->key_offset, mailbox->packed_key, mailbox->key_size);
+        memcpy(address, &head, sizeof head);
+        memcpy(address + sizeof head, name, name_size);
+        memcpy(address + head.key_offset, first->packed_key, first->key_size);
+        /* UCP's address holds the worker's unique id. */
+        worker.identity =
+            (struct fabric_identity){digest(0, address, size), address, size, head.has_devices};
     }
     ucp.worker_release_address(worker.handle, name);
     return address != NULL;
@@ -77,24 +87,21 @@ static bool make_address(void)
 
 static bool start(void)
 {
-    const ucp_worker_params_t wishes = {
-        .field_mask = UCP_WORKER_PARAM_FIELD_THREAD_MODE,
-        .thread_mode = opal_using_threads() ? UCS_THREAD_MODE_SERIALIZED : UCS_THREAD_MODE_SINGLE};
-    if (ucp_library_find() && make_context() &&
-        ucp.worker_create(worker.context, &wishes, &worker.handle) == UCS_OK && make_address())
+    if (ucp_library_find() && make_context() && make_worker() && (worker.root = slab_open()) &&
+        make_identity())
         return true;
     fabric_shut_down();
     return false;
 }
 
-bool fabric_join(void)
+const struct fabric_identity *fabric_join(void)
 {
     mutex_enter(&joining);
     bool joined = (worker.handle || start()) &&
                   (windows > 0 || opal_progress_register(progress) == OPAL_SUCCESS);
     windows += joined;
     mutex_leave(&joining);
-    return joined;
+    return joined ? &worker.identity : NULL;
 }
 
 void fabric_leave(void)
@@ -105,87 +112,35 @@ void fabric_leave(void)
     mutex_leave(&joining);
 }
 
-static void drop_links(void)
-{
-    for (uint32_t index = 1; index <= links.highest_index; index++) {
-        fabric_link link = ((struct known_link *)range_at(&links, index))->link;
-        if (link)
-            fabric_release_key(link->mailbox_key);
-        free(link);
-    }
-    range_map_clear(&links);
-}
-
 void fabric_shut_down(void)
 {
     if (windows > 0)
         opal_progress_unregister(progress);
-    drop_links();
+    windows = 0;
+    links_forget();
     if (worker.handle)
         ucp.worker_destroy(worker.handle);
-    fabric_release_packed_key(&worker.mailbox);
-    fabric_deregister(worker.mailbox.registration);
+    slab_close();
     if (worker.context)
         ucp.cleanup(worker.context);
-    free(address);
-    windows = 0;
-    address = NULL;
-    worker.handle = NULL;
-    worker.context = NULL;
-    worker.mailbox = (struct fabric_memory){0};
-}
-
-const void *fabric_address(size_t *size)
-{
-    *size = address_size;
-    return address;
-}
-
-static void map_mailbox(fabric_link link, const char *peer)
-{
-    struct address header;
-    void *mailbox;
-    memcpy(&header, peer, sizeof header);
-    if (ucp.ep_rkey_unpack(link->endpoint, peer + header.key_offset, &link->mailbox_key) != UCS_OK)
-        link->mailbox_key = NULL;
-    else if (ucp.rkey_ptr(link->mailbox_key, header.mailbox, &mailbox) == UCS_OK)
-        link->errand.mailbox = mailbox;
-}
-
-static fabric_link make_link(const char *peer)
-{
-    const ucp_ep_params_t wishes = {.field_mask = UCP_EP_PARAM_FIELD_REMOTE_ADDRESS,
-                                    .address = (const void *)(peer + sizeof(struct address))};
-    fabric_link link = calloc(1, sizeof *link);
-    if (!link || ucp.ep_create(worker.handle, &wishes, &link->endpoint) != UCS_OK) {
-        free(link);
-        return NULL;
-    }
-    map_mailbox(link, peer);
-    return link;
-}
-
-fabric_link fabric_connect(const void *peer, size_t size)
-{
-    uint64_t name = digest(0, peer, size);
-    mutex_enter(&worker.lock);
-    struct known_link *known = (struct known_link *)range_map_find(&links, name);
-    if (!known)
-        known = (struct known_link *)range_map_insert(&links, name, 0);
-    if (known && !known->link)
-        known->link = make_link(peer);
-    fabric_link link = known ? known->link : NULL;
-    mutex_leave(&worker.lock);
-    return link;
+    free((void *)worker.identity.address);
+    worker = (struct worker){.lock = PTHREAD_MUTEX_INITIALIZER};
 }
 
 static bool describe(struct fabric_memory *memory)
 {
+    void *packed;
     ucp_mem_attr_t facts = {.field_mask = UCP_MEM_ATTR_FIELD_ADDRESS};
     if (!memory->base && ucp.mem_query(memory->registration, &facts) == UCS_OK)
         memory->base = facts.address;
-    return memory->base && ucp.rkey_pack(worker.context, memory->registration, &memory->packed_key,
-                                         &memory->key_size) == UCS_OK;
+    if (!memory->base ||
+        ucp.rkey_pack(worker.context, memory->registration, &packed, &memory->key_size) != UCS_OK)
+        return false;
+    bool fits = memory->key_size <= LARGEST_KEY;
+    if (fits)
+        memcpy(memory->packed_key, packed, memory->key_size);
+    ucp.rkey_buffer_release(packed);
+    return fits;
 }
 
 bool fabric_register(void *base, size_t size, struct fabric_memory *memory)
@@ -196,57 +151,19 @@ bool fabric_register(void *base, size_t size, struct fabric_memory *memory)
                                          .address = base,
                                          .length = size,
                                          .flags = base ? 0 : UCP_MEM_MAP_ALLOCATE};
-    *memory = (struct fabric_memory){.base = base};
+    memory->base = base;
     mutex_enter(&worker.lock);
     bool mapped = ucp.mem_map(worker.context, &wishes, &memory->registration) == UCS_OK;
     bool described = mapped && describe(memory);
     if (mapped && !described)
         ucp.mem_unmap(worker.context, memory->registration);
     mutex_leave(&worker.lock);
-    if (!described)
-        *memory = (struct fabric_memory){0};
     return described;
-}
-
-void fabric_release_packed_key(struct fabric_memory *memory)
-{
-    if (memory->packed_key)
-        ucp.rkey_buffer_release(memory->packed_key);
-    memory->packed_key = NULL;
 }
 
 void fabric_deregister(fabric_registration registration)
 {
-    if (!registration)
-        return;
     mutex_enter(&worker.lock);
     ucp.mem_unmap(worker.context, registration);
     mutex_leave(&worker.lock);
-}
-
-fabric_key fabric_unpack(fabric_link link, const void *packed_key)
-{
-    fabric_key key;
-    mutex_enter(&worker.lock);
-    ucs_status_t status = ucp.ep_rkey_unpack(link->endpoint, packed_key, &key);
-    mutex_leave(&worker.lock);
-    return status == UCS_OK ? key : NULL;
-}
-
-void fabric_release_key(fabric_key key)
-{
-    if (!key)
-        return;
-    mutex_enter(&worker.lock);
-    ucp.rkey_destroy(key);
-    mutex_leave(&worker.lock);
-}
-
-void *fabric_mapping(fabric_key key, uint64_t at)
-{
-    void *pointer;
-    mutex_enter(&worker.lock);
-    ucs_status_t status = ucp.rkey_ptr(key, at, &pointer);
-    mutex_leave(&worker.lock);
-    return status == UCS_OK ? pointer : NULL;
 }

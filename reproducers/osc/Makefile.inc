@@ -6,6 +6,9 @@ reproduce_SOURCES += \
     reproducers/osc/dynamic_regions.c \
     reproducers/osc/elements.c reproducers/osc/elements.h \
     reproducers/osc/linked_list.c \
+    reproducers/osc/lock_order.c \
+    reproducers/osc/long_accumulates.c \
+    reproducers/osc/many_windows.c \
     reproducers/osc/model.c reproducers/osc/model.h \
     reproducers/osc/pending_requests.c \
     reproducers/osc/sweeps.c \

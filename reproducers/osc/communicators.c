@@ -45,6 +45,28 @@ static void exchange_on(MPI_Comm comm)
     }
 }
 
+/* A put into fixed memory starts although its target stays outside MPI until it has. */
+static void put_to_absent_rank(MPI_Comm comm)
+{
+    static const char sign[] = "put-started";
+    int rank, ranks;
+    MPI_Comm_rank(comm, &rank);
+    MPI_Comm_size(comm, &ranks);
+    struct exposed exposed = expose(comm, MPI_WIN_FLAVOR_CREATE, sizeof ranks, MPI_INFO_NULL);
+    MUST(MPI_Win_fence(0, exposed.win));
+    if (rank == 0) {
+        MUST(MPI_Recv(NULL, 0, MPI_INT, ranks - 1, 0, comm, MPI_STATUS_IGNORE));
+        MUST(MPI_Put(&ranks, 1, MPI_INT, ranks - 1, 0, 1, MPI_INT, exposed.win));
+        leave_sign(sign);
+    } else if (rank == ranks - 1) {
+        MUST(MPI_Send(NULL, 0, MPI_INT, 0, 0, comm));
+        await_sign(sign);
+    }
+    MUST(MPI_Win_fence(MPI_MODE_NOSUCCEED, exposed.win));
+    EXPECT_EQUAL(*(int *)exposed.memory, rank == ranks - 1 ? ranks : 0);
+    withdraw(&exposed);
+}
+
 REPRODUCER(lone_window)
 {
     exchange_on(MPI_COMM_SELF);
@@ -64,6 +86,8 @@ REPRODUCER(spawned_window)
     }
     MUST(MPI_Intercomm_merge(other_job, is_child, &both));
     exchange_on(both);
+    if (has_argument("absent"))
+        put_to_absent_rank(both);
     MPI_Comm_free(&both);
     MUST(MPI_Comm_disconnect(&other_job));
     if (!is_child)

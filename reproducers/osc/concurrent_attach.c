@@ -91,17 +91,55 @@ REPRODUCER(detach_is_local)
     if (world_rank == 0) {
         put_long(win, 1, 1, remote);
         MUST(MPI_Send(NULL, 0, MPI_INT, 1, 0, MPI_COMM_WORLD));
-        while (remove(sign) != 0)
-            usleep(1000);
+        await_sign(sign);
         MUST(MPI_Win_lock(MPI_LOCK_SHARED, 1, MPI_MODE_NOCHECK, win));
         EXPECT_CLASS(MPI_Put(sign, 1, MPI_CHAR, 1, remote, 1, MPI_CHAR, win), MPI_ERR_RMA_RANGE);
         MUST(MPI_Win_unlock(1, win));
     } else if (world_rank == 1) {
         MUST(MPI_Recv(NULL, 0, MPI_INT, 0, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE));
         MUST(MPI_Win_detach(win, memory));
-        FILE *file = fopen(sign, "w");
-        if (!file || fclose(file) != 0)
-            give_up("cannot write in the working directory");
+        leave_sign(sign);
     }
+    MUST(MPI_Win_free(&win));
+}
+
+static bool flushing;
+
+static void *put_to_absent_rank(void *unused)
+{
+    __atomic_store_n(&flushing, true, __ATOMIC_RELEASE);
+    MUST(MPI_Put(&remote, 1, MPI_AINT, 1, remote, 1, MPI_AINT, win));
+    MUST(MPI_Win_flush(1, win));
+    return unused;
+}
+
+/* One thread waits for a rank that stays outside MPI until another thread has attached and
+ * detached. Both ranks must see the same working directory. */
+REPRODUCER_STARTED(attach_beside_a_wait, WITH_THREADS)
+{
+    char sign[64];
+    need_ranks(2);
+    win = dynamic_window();
+    memory = fresh_pages(2);
+    MUST(MPI_Win_attach(win, memory, 64));
+    remote = address_on(1, memory);
+    snprintf(sign, sizeof sign, "attached-%lx", (long)remote);
+    MUST(MPI_Win_lock_all(MPI_MODE_NOCHECK, win));
+    if (world_rank == 0) {
+        pthread_t thread;
+        MUST(MPI_Recv(NULL, 0, MPI_INT, 1, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE));
+        pthread_create(&thread, NULL, put_to_absent_rank, NULL);
+        do
+            usleep(100000);
+        while (!__atomic_load_n(&flushing, __ATOMIC_ACQUIRE));
+        MUST(MPI_Win_attach(win, memory + PAGE, 64));
+        MUST(MPI_Win_detach(win, memory + PAGE));
+        leave_sign(sign);
+        pthread_join(thread, NULL);
+    } else if (world_rank == 1) {
+        MUST(MPI_Send(NULL, 0, MPI_INT, 0, 0, MPI_COMM_WORLD));
+        await_sign(sign);
+    }
+    MUST(MPI_Win_unlock_all(win));
     MUST(MPI_Win_free(&win));
 }

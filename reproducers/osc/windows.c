@@ -120,3 +120,16 @@ unsigned draw(uint64_t *state, unsigned bound)
     *state = *state * UINT64_C(6364136223846793005) + UINT64_C(1442695040888963407);
     return (unsigned)(*state >> 33) % bound;
 }
+
+void leave_sign(const char *name)
+{
+    FILE *file = fopen(name, "w");
+    if (!file || fclose(file) != 0)
+        give_up("cannot write in the working directory");
+}
+
+void await_sign(const char *name)
+{
+    while (remove(name) != 0)
+        usleep(1000);
+}

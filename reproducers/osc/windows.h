@@ -38,6 +38,10 @@ void settle(MPI_Win win);
 /* In an epoch of its own. */
 void put_long(MPI_Win win, long value, int rank, MPI_Aint displacement);
 
+/* Wakes one rank that waits outside MPI, with a file in the working directory. */
+void leave_sign(const char *name);
+void await_sign(const char *name);
+
 MPI_Group group_of_one(int world_member);
 
 MPI_Datatype committed(MPI_Datatype type);

@@ -11,6 +11,7 @@ from support import cases, install, jobs
 UCX, RDMA = cases.variables("osc-ucx"), cases.variables("osc-rdma", "impatient")
 TCP = cases.variables("osc-ucx", "ucx-tcp")
 FIXES = [fix for fix, entry in install.catalogue().items() if entry.plugin == "osc"]
+UCP_DEVICE = install.BUILD / "job-ucp-device"
 FLAVORS = ["create", "allocate", "dynamic"]
 
 
@@ -52,6 +53,19 @@ def test_the_plugin_does_not_load_ucx():
     needed = subprocess.run(["readelf", "--dynamic", install.PLUGINS / "mca_osc_ucxfix.so"],
                             capture_output=True, text=True, check=True).stdout
     assert "libmpi" in needed and "libuc" not in needed
+
+
+@pytest.mark.parametrize("fixed, arguments", [
+    (False, "origin target"), (True, "origin target compute alone"), (True, "origin compute"),
+    (True, "target compute")])
+def test_memory_that_only_ucp_can_reach(fixed, arguments):
+    job = jobs.mpirun(2, UCP_DEVICE, "device_windows", *arguments.split(), env=UCX, fixed=fixed)
+    job.assert_passed()
+    assert (job.count("ucx_dynamic_windows") > 0) == fixed
+
+
+def test_ucp_is_told_of_threads_and_neighbours():
+    jobs.mpirun(2, UCP_DEVICE, "serialized_worker", env=UCX).assert_fixed_by("ucx_dynamic_windows")
 
 
 def test_mpi4py_attaches_its_objects():

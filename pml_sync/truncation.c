@@ -7,7 +7,6 @@
 #include "pml_sync/fixes.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 typedef struct mca_btl_base_endpoint_t endpoint_t;
 
@@ -27,9 +26,10 @@ static struct stock_module *stock(const mca_btl_base_module_t *btl)
     return NULL;
 }
 
-static size_t capacity(const mca_pml_base_recv_request_t *receive)
+static size_t capacity(mca_pml_base_recv_request_t *receive)
 {
-    return receive->req_base.req_convertor.local_size;
+    mca_pml_base_request_t *base = &receive->req_base;
+    return HOTFIX_REQUEST_FIELD(base, req_count) * base->req_datatype->super.size;
 }
 
 static bool is_truncated(mca_pml_base_recv_request_t *receive)
@@ -59,56 +59,53 @@ static int get(mca_btl_base_module_t *btl, endpoint_t *endpoint, void *local, ui
                            order, done, context, data);
 }
 
-/* A put cannot be shortened, since the sender counts its bytes. It lands here instead. */
-struct landing {
-    void *buffer;
-    size_t capacity;
-    ompi_request_complete_fn_t callback;
-    void *callback_data;
-    unsigned char bytes[];
-};
-
-/* ob1 asks for puts only into contiguous host memory. */
-static int leave_landing(ompi_request_t *request)
+/* ob1 asks for puts only into contiguous host memory, so that bytes describe the buffer. */
+static void describe_buffer(opal_convertor_t *convertor, void *start, size_t size)
 {
-    struct landing *landing = request->req_complete_cb_data;
-    ompi_request_complete_fn_t callback = landing->callback;
-    if (landing->capacity)
-        memcpy(landing->buffer, landing->bytes, landing->capacity);
-    request->req_complete_cb_data = landing->callback_data;
-    free(landing);
-    return callback ? callback(request) : 0;
+    opal_convertor_prepare_for_recv(convertor, &ompi_mpi_byte.dt.super, size, start);
 }
 
-/* ob1 derives its later orders from the convertor, so only this first one needs rewriting. */
-static bool divert_to_landing(mca_pml_base_recv_request_t *receive, struct hotfix_put_order *order)
+/* A put cannot be shortened, since the sender counts its bytes. So we withdraw ob1's orders for
+ * puts, which it gives in one go, and with the last ask for the message in fragments, which ob1
+ * unpacks as far as they fit. Until then the convertor spans the message, or ob1 loses count. */
+static int withdraw(mca_btl_base_module_t *btl, endpoint_t *endpoint,
+                    mca_btl_base_descriptor_t *descriptor, struct hotfix_put_order order)
 {
-    ompi_request_t *request = &receive->req_base.req_ompi;
+    mca_pml_base_recv_request_t *receive = order.receive_request.pval;
+    opal_convertor_t *convertor = &receive->req_base.req_convertor;
     size_t length = HOTFIX_REQUEST_FIELD(receive, req_bytes_packed);
-    struct landing *landing = malloc(sizeof *landing + length);
-    if (!landing)
-        return false;
-    *landing = (struct landing){order->destination.pval, capacity(receive),
-                                request->req_complete_cb, request->req_complete_cb_data};
-    request->req_complete_cb_data = landing;
-    request->req_complete_cb = leave_landing;
-    opal_convertor_prepare_for_recv(&receive->req_base.req_convertor, &ompi_mpi_byte.dt.super,
-                                    length, landing->bytes);
-    order->destination.pval = landing->bytes;
-    hotfix_count(FIX_truncated_receive);
-    return true;
+    char *start = (char *)order.destination.pval - order.offset;
+    int status = OPAL_SUCCESS;
+    if (order.offset + order.size < length) {
+        describe_buffer(convertor, start, length);
+        btl->btl_free(btl, descriptor);
+    } else {
+        hotfix_count(FIX_truncated_receive);
+        describe_buffer(convertor, start, capacity(receive));
+        hotfix_order_fragments_instead(descriptor);
+        status = stock(btl)->send(btl, endpoint, descriptor, HOTFIX_TAG_FRAGMENT_ORDER);
+    }
+    if (status >= 0)
+        hotfix_end_put_order(&order);
+    else
+        describe_buffer(convertor, start, length); /* ob1 will give this order again */
+    return status;
+}
+
+/* A first order without flags follows an eager part, and ob1 keeps such puts within the buffer. */
+static bool would_overflow(const struct hotfix_put_order *order)
+{
+    mca_pml_base_recv_request_t *receive = order->receive_request.pval;
+    return is_truncated(receive) && hotfix_put_order_is_recognised(order) &&
+           (order->flags || receive->req_base.req_convertor.local_size > capacity(receive));
 }
 
 static int send_fragment(mca_btl_base_module_t *btl, endpoint_t *endpoint,
                          mca_btl_base_descriptor_t *descriptor, mca_btl_base_tag_t tag)
 {
-    if (tag == HOTFIX_TAG_PUT_ORDER) {
-        struct hotfix_put_order *order = descriptor->des_segments->seg_addr.pval;
-        mca_pml_base_recv_request_t *receive = order->receive_request.pval;
-        /* Puts that start later follow an eager part, and ob1 keeps those within the buffer. */
-        if (order->offset == 0 && is_truncated(receive) && !divert_to_landing(receive, order))
-            return OPAL_ERR_OUT_OF_RESOURCE;
-    }
+    const struct hotfix_put_order *order = descriptor->des_segments->seg_addr.pval;
+    if (tag == HOTFIX_TAG_PUT_ORDER && would_overflow(order))
+        return withdraw(btl, endpoint, descriptor, *order);
     return stock(btl)->send(btl, endpoint, descriptor, tag);
 }
 
@@ -123,7 +120,7 @@ static void guard(mca_btl_base_module_t *btl)
         entry += stock_module_count++;
         entry->btl = btl;
     }
-    /* A put into registered memory would need the landing registered too. */
+    /* For a put into registered memory, ob1 has registered too much before we see the order. */
     if (btl->btl_get && (btl->btl_flags & MCA_BTL_FLAGS_GET))
         INTERPOSE(btl->btl_get, entry->get, get);
     else if (btl->btl_put && (btl->btl_flags & MCA_BTL_FLAGS_PUT) && !btl->btl_register_mem)

@@ -23,8 +23,10 @@ bool hotfix_requests_match(void);
 mca_pml_base_recv_request_t *hotfix_receive_of_get(const void *callback_data, const void *local,
                                                    uint64_t remote, size_t size);
 
-/* The control message with which a receiver asks the sender to put a part of the message. */
+/* The control messages with which a receiver asks the sender for the message in fragments, and to
+ * put a part of it. An order for a put has flags only if it is the first answer to the sender. */
 enum {
+    HOTFIX_TAG_FRAGMENT_ORDER = MCA_BTL_TAG_PML + 4,
     HOTFIX_TAG_PUT_ORDER = MCA_BTL_TAG_PML + 8
 };
 
@@ -35,5 +37,14 @@ struct hotfix_put_order {
     opal_ptr_t destination;
     uint64_t size;
 };
+
+/* Whether ob1's record of the order looks as hotfix_end_put_order needs it to. */
+bool hotfix_put_order_is_recognised(const struct hotfix_put_order *order);
+
+/* Tells ob1 that the put is over and has brought nothing, as a sender does that cannot put. */
+void hotfix_end_put_order(const struct hotfix_put_order *order);
+
+/* Turns the descriptor of an order for a put into one that asks for the whole message. */
+void hotfix_order_fragments_instead(mca_btl_base_descriptor_t *descriptor);
 
 #endif

@@ -5,6 +5,8 @@
 #include "reproducers/pml/pattern.h"
 #include "reproducers/pml/receive_forms.h"
 
+#include <sys/resource.h>
+
 enum {
     LONGEST = 300000,
     OFFSET = 16,
@@ -131,4 +133,34 @@ REPRODUCER(truncated_receive)
                                           variant % 2});
     try_odd_buffers();
     try_replacing();
+}
+
+static long peak_mib(void)
+{
+    struct rusage usage;
+    getrusage(RUSAGE_SELF, &usage);
+    return usage.ru_maxrss >> 10;
+}
+
+/* Neither side needs memory in proportion to the message. The argument is its size in MiB. */
+REPRODUCER(truncated_peak)
+{
+    enum {
+        ALLOWED_MIB = 16
+    };
+    int length = (int)number_argument(0, 64) << 18, *buffer = scratch((size_t)length, sizeof(int));
+    need_ranks(2);
+    MPI_Comm_set_errhandler(MPI_COMM_WORLD, MPI_ERRORS_RETURN);
+    fill_pattern(buffer, length, world_rank);
+    int behind = buffer[length / 2];
+    long before = peak_mib();
+    if (world_rank == 0)
+        MUST(MPI_Send(buffer, length, MPI_INT, 1, 0, MPI_COMM_WORLD));
+    if (world_rank == 1) {
+        int error = MPI_Recv(buffer, length / 2, MPI_INT, 0, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
+        EXPECT_EQUAL(class_of(error), MPI_ERR_TRUNCATE);
+        expect_pattern(buffer, length / 2, 0, "the part that fits");
+        EXPECT_EQUAL(buffer[length / 2], behind);
+    }
+    expect(peak_mib() - before <= ALLOWED_MIB, "the peak grew by %ld MiB", peak_mib() - before);
 }

@@ -18,6 +18,8 @@ mca_pml_sync_la_SOURCES = \
     pml_sync/failed_receives.h \
     pml_sync/fixes.h \
     pml_sync/freed_intercomm.c \
+    pml_sync/held_fragments.c \
+    pml_sync/held_fragments.h \
     pml_sync/host_identity.c \
     pml_sync/host_identity.h \
     pml_sync/link_judge.c \
@@ -26,11 +28,12 @@ mca_pml_sync_la_SOURCES = \
     pml_sync/link_messages.h \
     pml_sync/link_probe.c \
     pml_sync/link_probe.h \
-    pml_sync/link_verdicts.c \
-    pml_sync/link_verdicts.h \
+    pml_sync/links.h \
     pml_sync/overtaking.c \
     pml_sync/parking.c \
     pml_sync/parking.h \
+    pml_sync/routes.c \
+    pml_sync/routes.h \
     pml_sync/sockets.c \
     pml_sync/sockets.h \
     pml_sync/tcp_crossed_links.c \

@@ -27,8 +27,8 @@ static int finalize(void)
     failed_receives_stop();
     freed_intercomm_stop();
     tcp_crossed_links_stop();
+    forget_tcp_peers();
     tcp_links_stop();
-    forget_tcp_modules();
     ucx_requests_stop();
     return stock_finalize ? stock_finalize() : OMPI_SUCCESS;
 }
@@ -133,7 +133,7 @@ static void register_parameters(void)
     register_parameter("connect_timeout", MCA_BASE_VAR_TYPE_UNSIGNED_INT,
                        &sync_parameters.connect_timeout,
                        "With tcp_silent_link, seconds to wait for any TCP link to a host to "
-                       "answer, before sends fail");
+                       "answer, before btl/tcp is left to try");
     register_parameter("link_timeout_ms", MCA_BASE_VAR_TYPE_UNSIGNED_INT,
                        &sync_parameters.link_timeout_ms,
                        "Milliseconds to wait for the other TCP links to a host once one has "

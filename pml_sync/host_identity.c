@@ -62,13 +62,17 @@ char *host_name_of(opal_process_name_t peer)
     return known;
 }
 
-bool is_known_to_be_elsewhere(opal_process_name_t peer)
+enum whereabouts whereabouts_of(opal_process_name_t peer)
 {
     const char *name = NULL;
     char *stack = fetch_identity(peer, &name);
     struct stack own = network_stack();
-    bool elsewhere = stack && stack[0] && own.text[0] && strcmp(stack, own.text) != 0 &&
-                     strcmp(name, hotfix_hostname()) != 0;
+    enum whereabouts whereabouts = NOT_KNOWN;
+    if (stack && stack[0] && own.text[0]) {
+        bool same_stack = strcmp(stack, own.text) == 0;
+        if (same_stack == (strcmp(name, hotfix_hostname()) == 0))
+            whereabouts = same_stack ? HERE : ELSEWHERE;
+    }
     free(stack);
-    return elsewhere;
+    return whereabouts;
 }

@@ -10,7 +10,13 @@ void publish_host_identity(void);
 /* Allocated, or NULL. */
 char *host_name_of(opal_process_name_t peer);
 
-/* True if both its host's name and its network stack differ from ours. */
-bool is_known_to_be_elsewhere(opal_process_name_t peer);
+/* Known if its host's name and its network stack are both ours, or both differ. */
+enum whereabouts {
+    NOT_KNOWN,
+    HERE,
+    ELSEWHERE
+};
+
+enum whereabouts whereabouts_of(opal_process_name_t peer);
 
 #endif

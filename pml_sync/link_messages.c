@@ -3,12 +3,18 @@
 #include "common/host/runtime.h"
 #include "common/message.h"
 #include "pml_sync/host_identity.h"
-#include "pml_sync/link_verdicts.h"
 #include "pml_sync/sockets.h"
 
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <search.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
+
+static void *topics; /* a tsearch tree of what this process has mentioned */
 
 struct phrase {
     char text[256];
@@ -32,7 +38,7 @@ static struct phrase describe_link(const struct link *link)
     struct phrase phrase;
     snprintf(phrase.text, sizeof phrase.text, "%s (%s to %s: %.100s)", link->module->name,
              address_text(&link->source).text, address_text(&link->destination).text,
-             describe_fault(&link->verdict).text);
+             describe_fault(verdict_on(link)).text);
     return phrase;
 }
 
@@ -46,45 +52,67 @@ static struct phrase describe_host(const struct peer_links *peer)
     return phrase;
 }
 
-/* Where all hosts of a job have the same bridge, one line says as much as a line from each. */
-static bool first_host_has_it_too(const struct peer_links *peer, const struct link *link)
+static int compare_topics(const void *left, const void *right)
 {
-    opal_process_name_t first = {.jobid = hotfix_runtime_self().jobid, .vpid = 0};
-    if (link->verdict.fault != LINK_SHARED || peer->name.jobid != first.jobid)
-        return false;
-    int count;
-    bool has_it = false, is_elsewhere = false;
-    struct hotfix_tcp_address *published = hotfix_tcp_published(first, &count);
-    for (int i = 0; i < count; i++) {
-        has_it |= same_address(&published[i].address, &link->verdict.address);
-        is_elsewhere |= !is_local_address(&published[i].address, NULL);
-    }
-    free(published);
-    return has_it && is_elsewhere;
+    return strcmp(left, right);
 }
 
-void report_bad_link(const struct peer_links *peer, const struct link *link)
+static bool is_new_to_process(const char *topic)
 {
-    if (link->verdict.fault == LINK_DETOUR || !is_first_to_mention(link->module->name) ||
-        first_host_has_it_too(peer, link))
+    if (tfind(topic, &topics, compare_topics))
+        return false;
+    char *copy = strdup(topic);
+    if (copy && !tsearch(copy, &topics, compare_topics))
+        free(copy);
+    return true;
+}
+
+/* The host is in the file's name, since the directory may be on a file system that hosts share. */
+static bool is_first_to_mention(const char *topic)
+{
+    if (!is_new_to_process(topic))
+        return false;
+    char path[PATH_MAX];
+    const char *directory = hotfix_job_directory();
+    if (!directory || snprintf(path, sizeof path, "%s/hotfix-%s-%s", directory, hotfix_hostname(),
+                               topic) >= (int)sizeof path)
+        return true;
+    int file = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, S_IRUSR | S_IWUSR);
+    if (file < 0)
+        return errno != EEXIST;
+    close(file);
+    return true;
+}
+
+void report_bad_link(const struct link *link)
+{
+    if (!is_first_to_mention(link->module->name))
         return;
     hotfix_say("%s cannot reach %s over %s, and uses its other links. To leave this interface "
                "out, add it to btl_tcp_if_exclude or remove it from btl_tcp_if_include.",
-               hotfix_hostname(), describe_host(peer).text, describe_link(link).text);
+               hotfix_hostname(), describe_host(link->peer).text, describe_link(link).text);
 }
 
 void report_no_link(const struct peer_links *peer)
 {
-    char topic[64], tried[2048] = "";
-    snprintf(topic, sizeof topic, "%u.%u", peer->name.jobid, peer->name.vpid);
-    if (!is_first_to_mention(topic))
+    /* No interface has a space in its name. */
+    if (!is_first_to_mention("no link"))
         return;
+    char tried[2048] = "";
     for (int i = 0; i < peer->link_count; i++) {
         size_t length = strlen(tried);
         snprintf(tried + length, sizeof tried - length, "%s%s", i ? ", " : "",
                  describe_link(&peer->links[i]).text);
     }
     bool own_job = peer->name.jobid == hotfix_runtime_self().jobid;
-    hotfix_say("no TCP link works from %s to rank %u%s on %s. Tried: %s.", hotfix_hostname(),
-               peer->name.vpid, own_job ? "" : " of another job", describe_host(peer).text, tried);
+    hotfix_say("no TCP link works from %s to rank %u%s on %s. Tried: %s. The job goes on as it "
+               "would without the plugins, and may hang unless that rank connects first.",
+               hotfix_hostname(), peer->name.vpid, own_job ? "" : " of another job",
+               describe_host(peer).text, tried);
+}
+
+void forget_reports(void)
+{
+    tdestroy(topics, free);
+    topics = NULL;
 }

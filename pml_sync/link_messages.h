@@ -1,13 +1,16 @@
-/* What the user is told about links. */
+/* What the user is told about links. A job's processes on a host say each thing once between them,
+ * through a file in its session directory. It needs the links' lock. */
 #ifndef PML_SYNC_LINK_MESSAGES_H
 #define PML_SYNC_LINK_MESSAGES_H
 
-#include "pml_sync/link_judge.h"
+#include "pml_sync/links.h"
 
 /* Once for each interface of this host. */
-void report_bad_link(const struct peer_links *peer, const struct link *link);
+void report_bad_link(const struct link *link);
 
-/* Once for each peer. */
+/* Once for this host. */
 void report_no_link(const struct peer_links *peer);
+
+void forget_reports(void);
 
 #endif

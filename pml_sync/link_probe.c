@@ -1,29 +1,47 @@
 /* A probe connects to the port that the peer published, and closes without a word. The peer's
  * kernel answers it while the peer is busy, and btl/tcp ignores such a connection. But a port whose
- * queue of unaccepted connections is full is as silent as a firewall, so a probe can be wrong. */
+ * queue of unaccepted connections is full is as silent as a firewall, and a process that has ended
+ * refuses like one. So a probe counts against its link only beside another that was answered, and
+ * only if that happens several times running, since the other may have taken the last place. */
 #include "pml_sync/link_probe.h"
 
 #include "pml_sync/fixes.h"
 #include "pml_sync/sockets.h"
 
 #include <errno.h>
-#include <limits.h>
 #include <poll.h>
 #include <stdlib.h>
 #include <time.h>
 #include <unistd.h>
 
-/* A job on many hosts must not wait in full, for each of them, on an interface that is filtered. */
 enum {
-    SUSPECT_SHARE = 10,
+    ROUNDS = 3,
+    HURRIED_SHARE = 10, /* of pml_sync_link_timeout_ms, in later rounds and for suspects */
     MOST_SUSPECTS = 16
 };
+
+struct probe {
+    int handle, interface;
+    union hotfix_address source, destination;
+};
+
+/* The probes for one judgement. It may outlast the peer. */
+static struct trial {
+    struct trial *next;
+    struct judgement *judgement;
+    struct link_verdict *verdicts;   /* the judgement's */
+    long long start_ms, answered_ms; /* of this round; the latter is 0 until a link has answered */
+    int round, count;
+    struct probe probes[];
+} * trials;
+
+/* A job on many hosts must not wait in full, for each of them, on an interface that is filtered. */
 static int suspects[MOST_SUSPECTS], suspect_count;
 
-static bool is_suspect(const struct link *link)
+static bool is_suspect(int interface)
 {
     for (int i = 0; i < suspect_count; i++)
-        if (suspects[i] == link->module->interface)
+        if (suspects[i] == interface)
             return true;
     return false;
 }
@@ -35,71 +53,177 @@ static long long now_ms(void)
     return now.tv_sec * 1000LL + now.tv_nsec / 1000000;
 }
 
-static void begin(struct link *link, struct pollfd *probe)
+static bool has_doubts(const struct link_verdict *verdicts, int count)
 {
-    *probe = (struct pollfd){.fd = -1, .events = POLLOUT};
-    if (link->verdict.fault > LINK_DETOUR)
-        return;
-    probe->fd = start_connecting(&link->source, &link->destination);
-    if (probe->fd < 0 && errno)
-        link->verdict = (struct link_verdict){LINK_FAILED, .error = errno};
-}
-
-/* True if the peer answered. */
-static bool conclude(struct link *link, struct pollfd *probe)
-{
-    int error = 0;
-    socklen_t size = sizeof error;
-    if (!probe->revents) {
-        link->verdict.fault = LINK_SILENT;
-        if (!is_suspect(link) && suspect_count < MOST_SUSPECTS)
-            suspects[suspect_count++] = link->module->interface;
-    } else if (getsockopt(probe->fd, SOL_SOCKET, SO_ERROR, &error, &size) == 0 && error) {
-        link->verdict = (struct link_verdict){LINK_FAILED, .error = error};
-    }
-    close(probe->fd);
-    probe->fd = -1;
-    return link->verdict.fault <= LINK_DETOUR;
-}
-
-/* How long the probes that are still out may take from the start, or -1 if none is. */
-static long long patience_ms(const struct link *links, const struct pollfd *probes, int count,
-                             long long first_answer_ms, long long timeout_ms)
-{
-    long long longest = -1;
-    for (int i = 0; i < count; i++) {
-        long long grace = sync_parameters.link_timeout_ms;
-        if (is_suspect(&links[i]))
-            grace /= SUSPECT_SHARE;
-        long long limit = first_answer_ms < 0 ? timeout_ms : first_answer_ms + grace;
-        if (probes[i].fd >= 0 && limit > longest)
-            longest = limit;
-    }
-    return longest;
-}
-
-bool probe_links(struct link *links, int count, long long timeout_ms)
-{
-    struct pollfd *probes = calloc((size_t)count, sizeof *probes);
-    if (!probes)
-        return false;
     for (int i = 0; i < count; i++)
-        begin(&links[i], &probes[i]);
+        if (verdicts[i].fault == LINK_IN_DOUBT)
+            return true;
+    return false;
+}
 
-    long long start = now_ms(), first_answer_ms = -1, limit, left = 1;
-    while (left > 0 &&
-           (limit = patience_ms(links, probes, count, first_answer_ms, timeout_ms)) >= 0) {
-        /* The last look takes no time. It sees what came while this process was stopped. */
-        left = start + limit - now_ms();
-        if (poll(probes, (nfds_t)count, left < 0 ? 0 : left < INT_MAX ? (int)left : INT_MAX) <= 0)
+static void acquit(struct link_verdict *verdicts, int count)
+{
+    for (int i = 0; i < count; i++)
+        if (verdicts[i].fault == LINK_IN_DOUBT)
+            verdicts[i].fault = LINK_GOOD;
+}
+
+static void condemn(struct trial *trial)
+{
+    for (int i = 0; i < trial->count; i++) {
+        struct link_verdict *verdict = &trial->verdicts[i];
+        if (verdict->fault != LINK_IN_DOUBT)
             continue;
-        for (int i = 0; i < count; i++)
-            if (probes[i].revents && conclude(&links[i], &probes[i]) && first_answer_ms < 0)
-                first_answer_ms = now_ms() - start;
+        verdict->fault = verdict->error ? LINK_FAILED : LINK_SILENT;
+        int interface = trial->probes[i].interface;
+        if (!verdict->error && !is_suspect(interface) && suspect_count < MOST_SUSPECTS)
+            suspects[suspect_count++] = interface;
     }
-    for (int i = 0; i < count; i++)
-        if (probes[i].fd >= 0)
-            conclude(&links[i], &probes[i]);
-    free(probes);
-    return first_answer_ms >= 0;
+}
+
+static void end_probe(struct probe *probe)
+{
+    if (probe->handle >= 0)
+        close(probe->handle);
+    probe->handle = -1;
+}
+
+static void launch(struct trial *trial, enum link_fault which)
+{
+    for (int i = 0; i < trial->count; i++) {
+        struct probe *probe = &trial->probes[i];
+        if (trial->verdicts[i].fault != which)
+            continue;
+        end_probe(probe);
+        probe->handle = start_connecting(&probe->source, &probe->destination);
+        trial->verdicts[i].error = probe->handle < 0 ? errno : 0;
+        /* This process is short of something, so there will be no evidence. */
+        if (probe->handle < 0 && !trial->verdicts[i].error)
+            trial->verdicts[i].fault = LINK_GOOD;
+    }
+}
+
+/* If the port has room for only some, those in doubt shall have it. */
+static void start_round(struct trial *trial)
+{
+    trial->round++;
+    trial->start_ms = now_ms();
+    trial->answered_ms = 0;
+    launch(trial, LINK_IN_DOUBT);
+    launch(trial, LINK_GOOD);
+}
+
+void start_probes(const struct peer_links *peer)
+{
+    struct link_verdict *verdicts = peer->judgement->verdicts;
+    int count = peer->link_count;
+    struct trial *trial = has_doubts(verdicts, count)
+                              ? malloc(sizeof *trial + sizeof *trial->probes * (size_t)count)
+                              : NULL;
+    if (!trial) {
+        acquit(verdicts, count);
+        return;
+    }
+    *trial = (struct trial){trials, peer->judgement, verdicts, .count = count};
+    trials = trial;
+    for (int i = 0; i < count; i++) {
+        const struct link *link = &peer->links[i];
+        trial->probes[i] =
+            (struct probe){-1, link->module->interface, link->source, link->destination};
+    }
+    start_round(trial);
+}
+
+static void look_at(struct trial *trial, int index, long long now)
+{
+    struct probe *probe = &trial->probes[index];
+    struct link_verdict *verdict = &trial->verdicts[index];
+    struct pollfd connecting = {.fd = probe->handle, .events = POLLOUT};
+    if (probe->handle < 0 || poll(&connecting, 1, 0) <= 0)
+        return;
+    socklen_t size = sizeof verdict->error;
+    getsockopt(probe->handle, SOL_SOCKET, SO_ERROR, &verdict->error, &size);
+    end_probe(probe);
+    if (!verdict->error) {
+        verdict->fault = LINK_GOOD;
+        trial->answered_ms = trial->answered_ms ? trial->answered_ms : now;
+    }
+}
+
+static bool may_have_ended(const struct trial *trial)
+{
+    bool refused = false;
+    for (int i = 0; i < trial->count; i++)
+        refused |= trial->verdicts[i].error == ECONNREFUSED;
+    return refused && !trial->answered_ms;
+}
+
+/* While all links are silent, a probe waits as long as btl/tcp's own connection would. */
+static bool is_awaited(const struct trial *trial, int index, long long now)
+{
+    const struct probe *probe = &trial->probes[index];
+    if (probe->handle < 0)
+        return false;
+    if (may_have_ended(trial))
+        return now < trial->start_ms + sync_parameters.link_timeout_ms;
+    if (!trial->answered_ms)
+        return trial->round > 1 || !hotfix_is_on(FIX_tcp_silent_link) ||
+               now < trial->start_ms + 1000LL * sync_parameters.connect_timeout;
+    unsigned share = trial->round > 1 || is_suspect(probe->interface) ? HURRIED_SHARE : 1;
+    return trial->verdicts[index].fault == LINK_IN_DOUBT &&
+           now < trial->answered_ms + sync_parameters.link_timeout_ms / share;
+}
+
+/* The time is read first, so that a process that was stopped for a while sees what has come. */
+static void advance(struct trial *trial)
+{
+    long long now = now_ms();
+    for (int i = 0; i < trial->count; i++)
+        look_at(trial, i, now);
+    for (int i = 0; i < trial->count; i++)
+        if (is_awaited(trial, i, now))
+            return;
+    if (!has_doubts(trial->verdicts, trial->count))
+        return;
+    trial->judgement->is_personal = may_have_ended(trial);
+    /* To condemn every link drops none, but tells the user who has asked to know. */
+    bool none_ever_answered = !trial->answered_ms && trial->round == 1;
+    if (trial->answered_ms && trial->round < ROUNDS)
+        start_round(trial);
+    else if (trial->answered_ms || (none_ever_answered && hotfix_is_on(FIX_tcp_silent_link)))
+        condemn(trial);
+    else
+        acquit(trial->verdicts, trial->count);
+}
+
+static void remove_trial(struct trial **place)
+{
+    struct trial *trial = *place;
+    *place = trial->next;
+    for (int i = 0; i < trial->count; i++)
+        end_probe(&trial->probes[i]);
+    free(trial);
+}
+
+void advance_probes(void)
+{
+    for (struct trial **place = &trials; *place;) {
+        advance(*place);
+        if (has_doubts((*place)->verdicts, (*place)->count))
+            place = &(*place)->next;
+        else
+            remove_trial(place);
+    }
+}
+
+bool any_probe_is_out(void)
+{
+    return trials != NULL;
+}
+
+void stop_probes(void)
+{
+    while (trials)
+        remove_trial(&trials);
+    suspect_count = 0;
 }

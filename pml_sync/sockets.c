@@ -3,12 +3,9 @@
 #include <arpa/inet.h>
 #include <errno.h>
 #include <ifaddrs.h>
-#include <linux/ethtool.h>
-#include <linux/sockios.h>
+#include <netinet/tcp.h>
 #include <poll.h>
-#include <stdio.h>
 #include <string.h>
-#include <sys/ioctl.h>
 #include <unistd.h>
 
 static bool is_ipv4(const union hotfix_address *address)
@@ -40,117 +37,103 @@ bool same_address(const union hotfix_address *left, const union hotfix_address *
     return IN6_ARE_ADDR_EQUAL(&left->v6.sin6_addr, &right->v6.sin6_addr);
 }
 
-/* A further address of an interface may carry a label, as in "eth0:1". */
-static bool same_interface(const char *left, const char *right)
+/* False if no interface of this host has the address. */
+static bool find_netmask(const union hotfix_address *address, union hotfix_address *netmask)
 {
-    size_t length = strcspn(left, ":");
-    return length == strcspn(right, ":") && memcmp(left, right, length) == 0;
-}
-
-static bool is_its_address(const struct ifaddrs *own, const union hotfix_address *address)
-{
-    return same_address(address, (union hotfix_address *)own->ifa_addr);
-}
-
-static bool is_in_its_subnet(const struct ifaddrs *own, const union hotfix_address *address)
-{
-    const union hotfix_address *base = (void *)own->ifa_addr, *mask = (void *)own->ifa_netmask;
-    if (!mask || base->any.sa_family != address->any.sa_family)
-        return false;
-    if (is_ipv4(address))
-        return !((base->v4.sin_addr.s_addr ^ address->v4.sin_addr.s_addr) &
-                 mask->v4.sin_addr.s_addr);
-    for (size_t i = 0; i < sizeof(struct in6_addr); i++)
-        if ((base->v6.sin6_addr.s6_addr[i] ^ address->v6.sin6_addr.s6_addr[i]) &
-            mask->v6.sin6_addr.s6_addr[i])
-            return false;
-    return true;
-}
-
-static bool holds_for_an_interface(bool (*test)(const struct ifaddrs *,
-                                                const union hotfix_address *),
-                                   const union hotfix_address *address, const char *interface)
-{
-    struct ifaddrs *all;
+    struct ifaddrs *all, *own;
     if (getifaddrs(&all) != 0)
         return false;
-    bool found = false;
-    for (const struct ifaddrs *own = all; own && !found; own = own->ifa_next)
-        found = own->ifa_addr && test(own, address) &&
-                (!interface || same_interface(interface, own->ifa_name));
+    for (own = all; own; own = own->ifa_next)
+        if (own->ifa_addr && own->ifa_netmask &&
+            same_address(address, (union hotfix_address *)own->ifa_addr))
+            break;
+    bool found = own != NULL;
+    if (found)
+        memcpy(netmask, own->ifa_netmask, size_of(address));
     freeifaddrs(all);
     return found;
 }
 
-bool is_local_address(const union hotfix_address *address, const char *interface)
+bool is_local_address(const union hotfix_address *address)
 {
-    return holds_for_an_interface(is_its_address, address, interface);
+    union hotfix_address netmask;
+    return find_netmask(address, &netmask);
 }
 
-bool is_in_subnet_of(const char *interface, const union hotfix_address *address)
+bool is_in_subnet_of(const union hotfix_address *own, const union hotfix_address *other)
 {
-    return holds_for_an_interface(is_in_its_subnet, address, interface);
-}
-
-bool is_bridge(const char *interface)
-{
-    struct ethtool_drvinfo driver = {.cmd = ETHTOOL_GDRVINFO};
-    struct ifreq request = {.ifr_data = (void *)&driver};
-    snprintf(request.ifr_name, sizeof request.ifr_name, "%s", interface);
-    int handle = socket(AF_INET, SOCK_DGRAM | SOCK_CLOEXEC, 0);
-    if (handle < 0)
+    union hotfix_address netmask;
+    if (own->any.sa_family != other->any.sa_family || !find_netmask(own, &netmask))
         return false;
-    bool known = ioctl(handle, SIOCETHTOOL, &request) == 0;
-    close(handle);
-    return known && strcmp(driver.driver, "bridge") == 0;
+    if (is_ipv4(own))
+        return !((own->v4.sin_addr.s_addr ^ other->v4.sin_addr.s_addr) &
+                 netmask.v4.sin_addr.s_addr);
+    for (size_t i = 0; i < sizeof(struct in6_addr); i++)
+        if ((own->v6.sin6_addr.s6_addr[i] ^ other->v6.sin6_addr.s6_addr[i]) &
+            netmask.v6.sin6_addr.s6_addr[i])
+            return false;
+    return true;
 }
 
-/* On a port of the kernel's choice. */
-static int bound_socket(int family, int type, const union hotfix_address *address)
+/* Closes the socket, and leaves in errno what its failure says about the path. */
+static int give_up(int handle)
 {
-    int handle = socket(family, type | SOCK_CLOEXEC | SOCK_NONBLOCK, 0);
-    if (handle < 0 || !address->any.sa_family)
-        return handle;
-    union hotfix_address any_port = *address;
-    *(is_ipv4(address) ? &any_port.v4.sin_port : &any_port.v6.sin6_port) = 0;
-    if (bind(handle, &any_port.any, size_of(address)) == 0)
-        return handle;
-    close(handle);
-    return -1;
-}
-
-static int connected_socket(int type, const union hotfix_address *source,
-                            const union hotfix_address *destination)
-{
-    int handle = bound_socket(destination->any.sa_family, type, source);
-    if (handle < 0) {
-        errno = 0;
-        return -1;
-    }
-    if (connect(handle, &destination->any, size_of(destination)) == 0 || errno == EINPROGRESS)
-        return handle;
     int error = errno;
-    close(handle);
-    errno = error == EADDRNOTAVAIL || error == EAGAIN || error == ENOBUFS ? 0 : error;
+    if (handle >= 0)
+        close(handle);
+    bool is_about_path = error == ENETUNREACH || error == EHOSTUNREACH || error == ENETDOWN ||
+                         error == EACCES || error == EPERM || error == EINVAL;
+    errno = is_about_path ? error : 0;
     return -1;
 }
 
-int find_route(const union hotfix_address *source, const union hotfix_address *destination,
-               union hotfix_address *chosen)
+/* As btl/tcp binds its own: to an address, and to a port of the kernel's choice. */
+static int bound_socket(int family, const union hotfix_address *address)
 {
-    *chosen = *source;
-    int handle = connected_socket(SOCK_DGRAM, source, destination);
+    int handle = socket(family, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0);
+    if (handle < 0)
+        return give_up(handle);
+    union hotfix_address any_port = *address;
+    any_port.any.sa_family = (sa_family_t)family;
+    *(is_ipv4(&any_port) ? &any_port.v4.sin_port : &any_port.v6.sin6_port) = 0;
+    if (bind(handle, &any_port.any, size_of(&any_port)) == 0)
+        return handle;
+    /* From connect the same error means only that no port is left. */
+    bool address_is_gone = errno == EADDRNOTAVAIL;
+    close(handle);
+    errno = address_is_gone ? EADDRNOTAVAIL : 0;
+    return -1;
+}
+
+static int connect_to(int handle, const union hotfix_address *destination)
+{
+    if (handle < 0 || connect(handle, &destination->any, size_of(destination)) == 0 ||
+        errno == EINPROGRESS)
+        return handle;
+    return give_up(handle);
+}
+
+int rehearse_connecting(union hotfix_address *source, const union hotfix_address *destination)
+{
+    static const int on = 1;
+    int handle = bound_socket(destination->any.sa_family, source);
     if (handle < 0)
         return errno;
-    socklen_t size = sizeof *chosen;
-    getsockname(handle, &chosen->any, &size);
+    /* With these, connect picks the route and leaves the first packet for a write that never comes.
+     * Where the kernel refuses them, the peer sees a connection that closes at once. */
+    setsockopt(handle, IPPROTO_TCP, TCP_FASTOPEN_NO_COOKIE, &on, sizeof on);
+    setsockopt(handle, IPPROTO_TCP, TCP_FASTOPEN_CONNECT, &on, sizeof on);
+    if (connect_to(handle, destination) < 0)
+        return errno;
+    socklen_t size = sizeof *source;
+    getsockname(handle, &source->any, &size);
     close(handle);
     return 0;
 }
 
 int start_connecting(const union hotfix_address *source, const union hotfix_address *destination)
 {
-    return connected_socket(SOCK_STREAM, source, destination);
+    return connect_to(bound_socket(destination->any.sa_family, source), destination);
 }
 
 static bool accept_one(int listener, union hotfix_address *from)
@@ -172,7 +155,7 @@ bool source_is_rewritten(const union hotfix_address *source,
 {
     union hotfix_address target = *destination;
     socklen_t size = sizeof target;
-    int listener = bound_socket(destination->any.sa_family, SOCK_STREAM, destination);
+    int listener = bound_socket(destination->any.sa_family, destination);
     if (listener < 0)
         return false;
     bool listening = listen(listener, 1) == 0 && getsockname(listener, &target.any, &size) == 0;

@@ -12,18 +12,16 @@ struct address_text {
 struct address_text address_text(const union hotfix_address *address);
 bool same_address(const union hotfix_address *left, const union hotfix_address *right);
 
-/* Whether an interface of this host has the address: the one named, or any if that is NULL. */
-bool is_local_address(const union hotfix_address *address, const char *interface);
+/* Whether an interface of this host has the address. */
+bool is_local_address(const union hotfix_address *address);
 
-/* Whether the address lies in a subnet of that interface of this host. */
-bool is_in_subnet_of(const char *interface, const union hotfix_address *address);
+/* Whether `other` lies in the subnet that an address of this host has. */
+bool is_in_subnet_of(const union hotfix_address *own, const union hotfix_address *other);
 
-bool is_bridge(const char *interface);
-
-/* Sends nothing. Returns 0 and the source that the kernel would use, or why there is no route.
- * A source of family 0 leaves the choice to the kernel, here and below. */
-int find_route(const union hotfix_address *source, const union hotfix_address *destination,
-               union hotfix_address *chosen);
+/* Makes the calls with which btl/tcp connects, but sends nothing. Returns the error that btl/tcp
+ * would get, or 0, and completes `source` with what the kernel chose. A source of family 0 leaves
+ * the address to the kernel, here and below. */
+int rehearse_connecting(union hotfix_address *source, const union hotfix_address *destination);
 
 /* A socket that has begun to connect. Otherwise -1 and errno, which is 0 if it is this process
  * that lacks something, so that nothing is known about the path. */

@@ -13,90 +13,47 @@
 #include "pml_sync/sockets.h"
 #include "pml_sync/tcp_peers.h"
 
-#include <search.h>
 #include <stdlib.h>
-#include <string.h>
-
-typedef struct mca_btl_base_endpoint_t endpoint_t;
-
-/* The endpoints that join the same two addresses as `owner`, in btl/tcp's order. */
-struct bundle {
-    endpoint_t *owner;
-    bool peer_opens;
-    int count;
-    endpoint_t *endpoints[];
-};
 
 /* Published by each process that has this fix. */
 static const char key[] = "hotfix.links";
 
 static mca_btl_base_module_send_fn_t stock_send;
-static mca_btl_base_module_del_procs_fn_t stock_del_procs;
 
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-static void *bundles; /* a tsearch tree */
-
-static int compare_keys(const void *left, const void *right)
+/* A peer without this fix would fail to acknowledge what we move to an extra link. */
+static enum opener opener_of(struct peer_links *peer)
 {
-    return memcmp(left, right, sizeof(endpoint_t *));
-}
-
-static void gather(struct bundle *bundle, const struct peer_links *peer, const struct link *own)
-{
-    for (const struct link *link = peer->links; link < peer->links + peer->link_count; link++)
-        if (link->module->interface == own->module->interface &&
-            same_address(&link->destination, &own->destination))
-            bundle->endpoints[bundle->count++] = link->endpoint;
-}
-
-/* Any other peer would fail to acknowledge what we move to an extra link. */
-static bool has_this_fix(opal_process_name_t peer)
-{
-    char *sign = hotfix_runtime_fetch_if_published(peer, key);
-    bool found = sign != NULL;
+    if (peer->opener != OPENER_NOT_ASKED)
+        return peer->opener;
+    char *sign = hotfix_runtime_fetch_if_published(peer->name, key);
+    bool is_lower = opal_compare_proc(peer->name, hotfix_runtime_self()) < 0;
+    peer->opener = !sign ? BOTH_OPEN : is_lower ? PEER_OPENS : WE_OPEN;
     free(sign);
-    return found;
+    return peer->opener;
 }
 
-static struct bundle *make_bundle(endpoint_t *endpoint)
+static bool join_same_addresses(const struct link *left, const struct link *right)
 {
-    struct peer_links peer;
-    const struct link *own = find_peer_links(endpoint, &peer);
-    struct bundle *bundle =
-        calloc(1, sizeof *bundle + sizeof(endpoint_t *) * (size_t)peer.link_count);
-    if (bundle)
-        bundle->owner = endpoint;
-    if (bundle && own && has_this_fix(peer.name)) {
-        bundle->peer_opens = opal_compare_proc(peer.name, hotfix_runtime_self()) < 0;
-        gather(bundle, &peer, own);
+    return left->module->interface == right->module->interface &&
+           same_address(&left->destination, &right->destination);
+}
+
+static endpoint_t *choose(const struct link *wanted, bool starts_long_message)
+{
+    struct peer_links *peer = wanted->peer;
+    enum opener opener = opener_of(peer);
+    endpoint_t *chosen = wanted->endpoint;
+    bool takes_last = opener == PEER_OPENS && !hotfix_tcp_has_socket(chosen);
+    bool opens_next = opener == WE_OPEN && starts_long_message;
+    for (const struct link *link = peer->links; link < peer->links + peer->link_count; link++) {
+        if (!join_same_addresses(link, wanted))
+            continue;
+        if (takes_last)
+            chosen = link->endpoint;
+        else if (opens_next && !hotfix_tcp_has_socket(link->endpoint))
+            return link->endpoint;
     }
-    release_peer_links(&peer);
-    return bundle;
-}
-
-static const struct bundle *bundle_of(endpoint_t *endpoint)
-{
-    pthread_mutex_lock(&lock);
-    struct bundle **entry = tfind(&endpoint, &bundles, compare_keys);
-    struct bundle *made = entry ? NULL : make_bundle(endpoint);
-    if (made && !(entry = tsearch(made, &bundles, compare_keys)))
-        free(made);
-    const struct bundle *bundle = entry ? *entry : NULL;
-    pthread_mutex_unlock(&lock);
-    return bundle;
-}
-
-static endpoint_t *choose(endpoint_t *wanted, bool starts_long_message)
-{
-    const struct bundle *bundle = bundle_of(wanted);
-    if (!bundle || bundle->count < 2)
-        return wanted;
-    if (bundle->peer_opens)
-        return hotfix_tcp_has_socket(wanted) ? wanted : bundle->endpoints[bundle->count - 1];
-    for (int i = 0; starts_long_message && i < bundle->count; i++)
-        if (!hotfix_tcp_has_socket(bundle->endpoints[i]))
-            return bundle->endpoints[i];
-    return wanted;
+    return chosen;
 }
 
 static int send_fragment(mca_btl_base_module_t *btl, endpoint_t *wanted,
@@ -105,24 +62,13 @@ static int send_fragment(mca_btl_base_module_t *btl, endpoint_t *wanted,
     bool starts_long_message = tag == HOTFIX_TAG_RENDEZVOUS;
     if (!starts_long_message && hotfix_tcp_has_socket(wanted))
         return stock_send(btl, wanted, descriptor, tag);
-    endpoint_t *chosen = choose(wanted, starts_long_message);
+    lock_links();
+    const struct link *link = link_of(wanted);
+    endpoint_t *chosen = link ? choose(link, starts_long_message) : wanted;
+    unlock_links();
     if (chosen != wanted)
         hotfix_count(FIX_tcp_crossed_links);
     return stock_send(btl, chosen, descriptor, tag);
-}
-
-static int del_procs(mca_btl_base_module_t *btl, size_t count, opal_proc_t **processes,
-                     endpoint_t **endpoints)
-{
-    pthread_mutex_lock(&lock);
-    for (size_t i = 0; i < count; i++) {
-        struct bundle **entry = tfind(&endpoints[i], &bundles, compare_keys);
-        struct bundle *bundle = entry ? *entry : NULL;
-        tdelete(&endpoints[i], &bundles, compare_keys);
-        free(bundle);
-    }
-    pthread_mutex_unlock(&lock);
-    return stock_del_procs(btl, count, processes, endpoints);
 }
 
 static mca_btl_base_module_t *first_link_of(mca_btl_base_module_t *btl)
@@ -161,10 +107,8 @@ void tcp_crossed_links_start(void)
         return;
     int count;
     const struct hotfix_tcp_module *modules = tcp_modules(&count);
-    for (int i = 0; i < count; i++) {
+    for (int i = 0; i < count; i++)
         INTERPOSE(modules[i].btl->btl_send, stock_send, send_fragment);
-        INTERPOSE(modules[i].btl->btl_del_procs, stock_del_procs, del_procs);
-    }
     if (count)
         hotfix_fragments_attribute(first_link_of);
 }
@@ -172,6 +116,4 @@ void tcp_crossed_links_start(void)
 void tcp_crossed_links_stop(void)
 {
     hotfix_fragments_attribute(NULL);
-    tdestroy(bundles, free);
-    bundles = NULL;
 }

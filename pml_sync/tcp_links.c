@@ -1,158 +1,129 @@
 /* btl/tcp pairs interfaces by their addresses alone, ob1 takes turns among the pairs, and a send
  * over one that cannot connect waits for ever. Before an endpoint first connects, we judge the
- * links to its host. What was meant for a bad link then goes over a good one. Nothing is hidden
- * from ob1, so the peer needs no part in this. */
+ * links to its host. What was meant for a bad link then goes over a good one, if there is any.
+ * Nothing is hidden from ob1, so the peer needs no part in this. */
 #include "pml_sync/fixes.h"
+#include "pml_sync/held_fragments.h"
+#include "pml_sync/link_judge.h"
 #include "pml_sync/link_messages.h"
-#include "pml_sync/link_verdicts.h"
+#include "pml_sync/link_probe.h"
 #include "pml_sync/tcp_peers.h"
 
-#include <search.h>
 #include <stdatomic.h>
-#include <stdlib.h>
-#include <string.h>
-
-typedef struct mca_btl_base_endpoint_t endpoint_t;
-
-/* That of a good link leads to itself. */
-struct diversion {
-    endpoint_t *from, *to;
-};
 
 /* All modules of btl/tcp have the same functions. */
 static mca_btl_base_module_send_fn_t stock_send;
 static mca_btl_base_module_put_fn_t stock_put;
-static mca_btl_base_module_del_procs_fn_t stock_del_procs;
 
-/* Judging may take seconds, in which other threads go on using the diversions. */
-static pthread_mutex_t judging_lock = PTHREAD_MUTEX_INITIALIZER;
-static pthread_mutex_t diversions_lock = PTHREAD_MUTEX_INITIALIZER;
-static void *diversions; /* a tsearch tree */
-static atomic_bool any_diversion;
+static atomic_bool any_diversion, is_probing, follows_probes;
 
-static int compare_diversions(const void *left, const void *right)
-{
-    return memcmp(left, right, sizeof(endpoint_t *));
-}
-
-static endpoint_t *find_diversion(endpoint_t *from)
-{
-    pthread_mutex_lock(&diversions_lock);
-    struct diversion **entry = tfind(&from, &diversions, compare_diversions);
-    endpoint_t *to = entry ? (*entry)->to : NULL;
-    pthread_mutex_unlock(&diversions_lock);
-    return to;
-}
-
-/* If memory is short, the next send finds the same way again. */
-static void add_diversion(endpoint_t *from, endpoint_t *to)
-{
-    struct diversion *diversion = malloc(sizeof *diversion);
-    if (!diversion)
-        return;
-    *diversion = (struct diversion){from, to};
-    pthread_mutex_lock(&diversions_lock);
-    struct diversion **entry = tsearch(diversion, &diversions, compare_diversions);
-    if (!entry || *entry != diversion)
-        free(diversion);
-    if (from != to)
-        any_diversion = true;
-    pthread_mutex_unlock(&diversions_lock);
-}
-
-static void remove_diversion(endpoint_t *from)
-{
-    pthread_mutex_lock(&diversions_lock);
-    struct diversion **entry = tfind(&from, &diversions, compare_diversions);
-    struct diversion *diversion = entry ? *entry : NULL;
-    tdelete(&from, &diversions, compare_diversions);
-    pthread_mutex_unlock(&diversions_lock);
-    free(diversion);
-}
-
-/* Lower is better. A link that the peer has opened works, whatever our own attempt met with. */
+/* A link that the peer has opened works, whatever our own attempt met with. */
 static enum link_fault standing(const struct link *link)
 {
-    if (link->verdict.fault > LINK_DETOUR && hotfix_tcp_has_socket(link->endpoint))
-        return LINK_DETOUR;
-    return link->verdict.fault;
+    return hotfix_tcp_has_socket(link->endpoint) ? LINK_GOOD : verdict_on(link)->fault;
 }
 
 /* The search starts after `wanted`, so that several bad links do not all load one good link. */
-static const struct link *best_link(const struct peer_links *peer, int wanted)
+static const struct link *best_link(const struct link *wanted)
 {
-    const struct link *best = &peer->links[wanted];
+    const struct peer_links *peer = wanted->peer;
+    const struct link *best = wanted;
     for (int step = 1; step < peer->link_count; step++) {
-        const struct link *other = &peer->links[(wanted + step) % peer->link_count];
+        const struct link *other = &peer->links[(wanted - peer->links + step) % peer->link_count];
         if (standing(other) < standing(best))
             best = other;
     }
-    return standing(best) <= LINK_DETOUR ? best : NULL;
+    return best;
 }
 
-/* With fault tolerance, it is btl/tcp's own failure to connect that reports a lost process. */
-static bool tolerates_faults(void)
+static void leave_to_stock(struct peer_links *peer)
 {
-    int index;
-    const bool *enabled = NULL;
-    return mca_base_var_find_by_name("mpi_ft_enable", &index) == OPAL_SUCCESS &&
-           mca_base_var_get_value(index, &enabled, NULL, NULL) == OPAL_SUCCESS && enabled &&
-           *enabled;
+    report_no_link(peer);
+    for (struct link *link = peer->links; link < peer->links + peer->link_count; link++)
+        link->way = link->way ? link->way : link->endpoint;
 }
 
-static endpoint_t *choose_among(struct peer_links *peer, int wanted)
+/* NULL while a probe must be awaited. */
+static const struct link *choose(const struct link *wanted)
 {
-    const struct link *link = &peer->links[wanted];
-    obtain_verdicts(peer);
-    const struct link *best = best_link(peer, wanted);
-    if (best == link || (!best && tolerates_faults()))
-        return link->endpoint;
-    bool by_probe = link->verdict.fault >= LINK_FAILED && hotfix_is_on(FIX_tcp_silent_link);
-    hotfix_count(by_probe ? FIX_tcp_silent_link : FIX_tcp_bad_link);
-    if (!best) {
-        report_no_link(peer);
+    const struct link *best = standing(wanted) <= LINK_IN_DOUBT ? wanted : best_link(wanted);
+    if (standing(best) == LINK_IN_DOUBT)
         return NULL;
+    if (standing(best) != LINK_GOOD) {
+        leave_to_stock(wanted->peer);
+        return wanted;
     }
-    report_bad_link(peer, link);
-    return best->endpoint;
+    if (best != wanted) {
+        bool by_probe =
+            verdict_on(wanted)->fault >= LINK_FAILED && hotfix_is_on(FIX_tcp_silent_link);
+        hotfix_count(by_probe ? FIX_tcp_silent_link : FIX_tcp_bad_link);
+        report_bad_link(wanted);
+        any_diversion = true;
+    }
+    return best;
+}
+
+/* A diversion holds even if the peer opens that link later: the notice that a put is complete must
+ * not overtake its data. */
+static endpoint_t *way_of(struct link *link)
+{
+    if (link->way)
+        return link->way;
+    if (!hotfix_tcp_has_socket(link->endpoint))
+        judge_links(link->peer);
+    const struct link *chosen = link->peer->judgement ? choose(link) : link;
+    link->way = chosen ? chosen->endpoint : NULL;
+    return link->way;
+}
+
+/* btl/tcp registers no memory, so a put has no handles. */
+static int pass_on(endpoint_t *way, const struct fragment *fragment)
+{
+    if (fragment->descriptor)
+        return stock_send(fragment->btl, way, fragment->descriptor, fragment->tag);
+    return stock_put(fragment->btl, way, fragment->put.local, fragment->put.remote, NULL, NULL,
+                     fragment->put.size, fragment->put.flags, fragment->put.order,
+                     fragment->put.done, fragment->put.context, fragment->put.data);
+}
+
+static int follow_probes(void)
+{
+    if (!is_probing)
+        return 0;
+    lock_links();
+    advance_probes();
+    struct held_fragments *released = release_fragments(way_of);
+    is_probing = any_probe_is_out();
+    unlock_links();
+    return pass_on_fragments(released, pass_on);
 }
 
 /* Whatever we cannot make out goes on as on stock. */
-static endpoint_t *choose(endpoint_t *wanted)
+static int steer(endpoint_t *wanted, const struct fragment *fragment)
 {
-    struct peer_links peer;
-    const struct link *link = find_peer_links(wanted, &peer);
-    endpoint_t *chosen = link ? choose_among(&peer, (int)(link - peer.links)) : wanted;
-    release_peer_links(&peer);
-    if (chosen)
-        add_diversion(wanted, chosen);
-    return chosen;
+    lock_links();
+    struct link *link = link_of(wanted);
+    endpoint_t *way = link ? way_of(link) : wanted;
+    int status = way ? OPAL_SUCCESS : hold_fragment(link, fragment);
+    if (any_probe_is_out())
+        is_probing = true;
+    unlock_links();
+    if (is_probing && !atomic_exchange(&follows_probes, true))
+        opal_progress_register(follow_probes);
+    return way ? pass_on(way, fragment) : status;
 }
 
-__attribute__((noinline)) static endpoint_t *look_into(endpoint_t *wanted)
+static bool goes_straight(const endpoint_t *endpoint)
 {
-    endpoint_t *chosen = find_diversion(wanted);
-    if (chosen || hotfix_tcp_has_socket(wanted))
-        return chosen ? chosen : wanted;
-    pthread_mutex_lock(&judging_lock);
-    chosen = choose(wanted);
-    pthread_mutex_unlock(&judging_lock);
-    return chosen;
-}
-
-/* NULL if no link works. A diversion holds even if the peer opens that link later: the notice that
- * a put is complete must not overtake its data. */
-static endpoint_t *usable(endpoint_t *wanted)
-{
-    return OPAL_LIKELY(!any_diversion && hotfix_tcp_has_socket(wanted)) ? wanted
-                                                                        : look_into(wanted);
+    return OPAL_LIKELY(!any_diversion && hotfix_tcp_has_socket(endpoint));
 }
 
 static int send_fragment(mca_btl_base_module_t *btl, endpoint_t *endpoint,
                          mca_btl_base_descriptor_t *descriptor, mca_btl_base_tag_t tag)
 {
-    endpoint = usable(endpoint);
-    return endpoint ? stock_send(btl, endpoint, descriptor, tag) : OPAL_ERR_UNREACH;
+    if (goes_straight(endpoint))
+        return stock_send(btl, endpoint, descriptor, tag);
+    return steer(endpoint, &(struct fragment){btl, descriptor, .tag = tag});
 }
 
 static int put(mca_btl_base_module_t *btl, endpoint_t *endpoint, void *local, uint64_t remote,
@@ -160,19 +131,12 @@ static int put(mca_btl_base_module_t *btl, endpoint_t *endpoint, void *local, ui
                mca_btl_base_registration_handle_t *remote_handle, size_t size, int flags, int order,
                mca_btl_base_rdma_completion_fn_t done, void *context, void *data)
 {
-    endpoint = usable(endpoint);
-    return endpoint ? stock_put(btl, endpoint, local, remote, local_handle, remote_handle, size,
-                                flags, order, done, context, data)
-                    : OPAL_ERR_UNREACH;
-}
-
-/* A peer's endpoints all go together, so no diversion is left with a dangling end. */
-static int del_procs(mca_btl_base_module_t *btl, size_t count, opal_proc_t **processes,
-                     endpoint_t **endpoints)
-{
-    for (size_t i = 0; i < count; i++)
-        remove_diversion(endpoints[i]);
-    return stock_del_procs(btl, count, processes, endpoints);
+    if (goes_straight(endpoint))
+        return stock_put(btl, endpoint, local, remote, local_handle, remote_handle, size, flags,
+                         order, done, context, data);
+    struct fragment fragment = {btl,
+                                .put = {local, remote, size, flags, order, done, context, data}};
+    return steer(endpoint, &fragment);
 }
 
 void tcp_links_start(void)
@@ -184,14 +148,16 @@ void tcp_links_start(void)
     for (int i = 0; i < module_count; i++) {
         INTERPOSE(modules[i].btl->btl_send, stock_send, send_fragment);
         INTERPOSE(modules[i].btl->btl_put, stock_put, put);
-        INTERPOSE(modules[i].btl->btl_del_procs, stock_del_procs, del_procs);
     }
 }
 
+/* It follows forget_tcp_peers, so what is still held has no link, and is only freed. */
 void tcp_links_stop(void)
 {
-    tdestroy(diversions, free);
-    diversions = NULL;
-    any_diversion = false;
-    forget_verdicts();
+    if (follows_probes)
+        opal_progress_unregister(follow_probes);
+    pass_on_fragments(release_fragments(way_of), pass_on);
+    forget_judgements();
+    forget_reports();
+    any_diversion = is_probing = follows_probes = false;
 }

@@ -1,10 +1,12 @@
 reproduce_SOURCES += \
     reproducers/pml/bsend_restart.c \
+    reproducers/pml/changing_network.c \
     reproducers/pml/crossed_links.c \
     reproducers/pml/every_link.c \
     reproducers/pml/first_messages.c \
     reproducers/pml/freed_comm_pending.c \
     reproducers/pml/idup_is_local.c \
+    reproducers/pml/lost_peer.c \
     reproducers/pml/not_fixed.c \
     reproducers/pml/overtaking_hint.c \
     reproducers/pml/pattern.h \

@@ -62,17 +62,93 @@ def test_busy_peer_answers_probes():
 
 
 @pytest.mark.once
-def test_busy_peer_with_a_full_port_is_misjudged_only_by_probes():
-    """This is why tcp_silent_link is off by default."""
-    assert_left_alone(on_network("backlog", 2, "busy", BRISK), {"eth0", "eth1"})
-    job = on_network("backlog", 2, "busy", {**BRISK, **PROBING})
-    assert job.count("tcp_silent_link") > 0, str(job)
+@pytest.mark.parametrize("network, env, busy", [
+    ("backlog", PROBING, {"eth0", "eth1"}),
+    ("rail=2 rail=3 backlog", {}, {"eth0", "eth1"})], ids=["probing", "rails"])
+def test_busy_peer_with_a_full_port_keeps_its_links(network, env, busy):
+    assert_left_alone(on_network(network, 2, "busy", {**BRISK, **env}), busy)
 
 
-def test_bridge_on_every_host_is_named_once():
+@pytest.mark.parametrize("network, interfaces, busy", [
+    ("by-protocol", "eth1", {"eth1"}),
+    ("by-protocol", "", {"eth0", "eth1"}),
+    ("by-port", "", {"eth0", "eth1"}),
+    ("by-source", "", {"eth0", "eth1"}),
+    ("bridged", "", {"eth0", "br1"}),
+    ("rail=2 gateway", "", {"eth0", "eth1"}),
+    ("rail=2 steered", "", {"eth0", "eth1", "eth2"}),
+    ("narrow", "", {"eth0", "eth1"}),
+    ("island routed pods", "", {"eth0", "eth1"})])
+def test_network_that_works_on_stock_keeps_its_links(network, interfaces, busy):
+    env = {**ANY_PAIRING, "ON_NETWORK_INCLUDE": interfaces}
+    stock = on_network(network, env=env, fixed=False)
+    stock.assert_passed()
+    assert busy_links(stock) == busy, str(stock)
+    assert_left_alone(on_network(network, env=env), busy)
+
+
+@pytest.mark.parametrize("network", ["third by-port", "bridged rail=2 steered"])
+def test_routes_are_found_without_a_probe(network):
+    job = on_network(network, 2, "one-way", ANY_PAIRING)
+    job.assert_passed()
+    assert {connections for _, connections in links(job).values()} == {1}, str(job)
+
+
+def test_floating_address():
+    assert_left_alone(on_network("floating", env=ANY_PAIRING), {"eth0", "eth1"})
+
+
+@pytest.mark.releases("5.0")
+@pytest.mark.parametrize("network, left", [("rail=2", set()), ("island hole", {"docker0"})])
+def test_lost_peer_counts_for_no_link_and_against_none(network, left):
+    job = on_network(network, 4, env={**cases.variables("ulfm"), **BRISK, **ANY_PAIRING},
+                     wrapper=["--with-ft", "ulfm"], reproducer="lost_peer")
+    job.assert_passed()
+    assert set(re.findall(r"cannot reach \w+ over (\w+)", job.output)) == left, str(job)
+
+
+# Stock fails on each of these.
+BROKEN = [("forbidden", "eth1", "Permission denied"),
+          ("anycast", "vip0", "both hosts have 10.99.9.9"),
+          ("island", "docker0", "Network is unreachable"),
+          ("island hole", "docker0", "no answer"),
+          ("island routed nat", "docker0", "NAT changes the source to 10.99.0.")]
+
+
+@pytest.mark.parametrize("network, interface, reason", BROKEN)
+def test_bad_link_is_left_with_its_reason(network, interface, reason):
+    job = on_network(network, env={**BRISK, **ANY_PAIRING})
+    job.assert_fixed_by("tcp_bad_link")
+    assert_names_only(job, interface, 2)
+    assert all(reason in message for message in job.messages), str(job)
+    assert busy_links(job) == {"eth0", "eth1"} - {interface}, str(job)
+
+
+@pytest.mark.stock
+@pytest.mark.parametrize("network", [network for network, _, _ in BROKEN])
+def test_bad_link_stops_stock(network):
+    job = on_network(network, env={**ANY_PAIRING, "REPRODUCE_STALL": "4"}, fixed=False)
+    assert job.verdict in ("hang", "error", "crash"), str(job)
+
+
+def test_floating_address_that_moves_to_the_peer():
+    job = on_network("narrow floating later=moved", env=ANY_PAIRING, reproducer="changing_network")
+    job.assert_passed()
+
+
+@pytest.mark.once
+def test_send_returns_while_its_link_is_probed():
+    """The link stays silent until the sends have returned, and the probe would wait for longer."""
+    job = on_network("drop=eth1 later=open", 2, "posted",
+                     {**PROBING, "OMPI_MCA_pml_sync_link_timeout_ms": "600000"},
+                     reproducer="changing_network")
+    assert_left_alone(job, {"eth0", "eth1"})
+
+
+def test_bridge_on_every_host_is_named_once_by_each():
     job = on_network("twin nat", 4, "window", {"OMPI_MCA_osc": "^ucx,sm"})
     job.assert_fixed_by("tcp_bad_link")
-    assert_names_only(job, "docker0", 1)
+    assert_names_only(job, "docker0", 2)
     assert busy_links(job) == {"eth0", "eth1"}, str(job)
 
 
@@ -89,23 +165,15 @@ def test_spawned_job():
     on_network("twin", 2, "spawn").assert_fixed_by("tcp_bad_link")
 
 
-@pytest.mark.parametrize("network, interface, mentions", [
-    ("island", "docker0", 2), ("island hole nat", "docker0", 0), ("stray hole", "spare0", 2)])
-def test_subnets_that_do_not_route(network, interface, mentions):
-    job = on_network(network, env={**BRISK, **ANY_PAIRING})
-    job.assert_fixed_by("tcp_bad_link")
-    assert_names_only(job, interface, mentions)
-    assert busy_links(job) == {"eth0", "eth1"}, str(job)
-
-
 def test_subnets_that_route_stay_in_use():
     assert_left_alone(on_network("stray routed", env=ANY_PAIRING), {"eth0", "eth1"})
 
 
-def test_hosts_are_judged_once_for_all_their_ranks():
+def test_a_process_judges_a_host_once_for_all_its_ranks():
     job = on_network("third reject=eth2", 6, env=PROBING)
     job.assert_fixed_by("tcp_silent_link")
-    assert links(job)["eth2"][1] == 1, str(job)
+    processes, rounds = 3, 3
+    assert links(job)["eth2"][1] == processes * rounds, str(job)
     assert_names_only(job, "eth2", 2)
 
 
@@ -122,7 +190,7 @@ def test_ipv6():
 def test_several_connections_on_each_interface():
     job = on_network("twin", env={"OMPI_MCA_btl_tcp_links": "2"})
     job.assert_fixed_by("tcp_bad_link")
-    assert_names_only(job, "docker0", 1)
+    assert_names_only(job, "docker0", 2)
     assert busy_links(job) == {"eth0", "eth1"}, str(job)
 
 
@@ -188,23 +256,12 @@ def test_firewall_that_admits_connections_in_one_direction():
     assert_left_alone(job, {"eth1"})
 
 
-def assert_no_link(job, reason):
-    assert job.verdict == "error" and "ERROR rank" in job.output, str(job)
-    wanted = rf"no TCP link works from host. to rank \d on host.\. Tried: {reason}\."
-    assert any(re.fullmatch(wanted, message) for message in job.messages), str(job)
-
-
-@pytest.mark.parametrize("network, interface, reason, env", [
-    ("drop=eth1", "eth1", "no answer", {**PROBING, "OMPI_MCA_pml_sync_connect_timeout": "1"}),
-    ("reject=eth1", "eth1", "Connection refused", PROBING),
-    ("twin", "docker0", "both hosts have 172.17.0.1", {})], ids=["drop", "reject", "twin"])
-def test_no_link_is_an_error(network, interface, reason, env):
-    job = on_network(network, 2, "return one-way", {**env, "ON_NETWORK_INCLUDE": interface})
-    assert_no_link(job, rf"{interface} \(.*: {reason}\)")
-
-
-@pytest.mark.once
-def test_no_link_is_an_error_within_30_seconds():
-    job = on_network("third drop=eth1 drop=eth2", 2, "return",
-                     {**PROBING, "ON_NETWORK_INCLUDE": "eth1,eth2", "REPRODUCE_STALL": "30"})
-    assert_no_link(job, r"eth1 \(.*\), eth2 \(.*\)")
+def test_last_link_is_named_and_kept():
+    """The firewall opens after the verdict, and the job goes on."""
+    job = on_network("drop=eth1 later=open", 2, "posted patient",
+                     {**PROBING, "OMPI_MCA_pml_sync_connect_timeout": "1",
+                      "ON_NETWORK_INCLUDE": "eth1"}, reproducer="changing_network")
+    job.assert_passed()
+    assert job.count("tcp_silent_link") == 0, str(job)
+    tried = "Tried: eth1 (10.99.1.1 to 10.99.1.2: no answer)."
+    assert [tried in message for message in job.messages] == [True], str(job)

@@ -7,6 +7,7 @@ mca_osc_ucxfix_la_SOURCES = \
     common/host/osc_host.c common/host/osc_host.h \
     common/host/osc_imports.c common/host/osc_imports.h \
     common/host/osc_ops.c common/host/osc_ops.h \
+    common/host/osc_rdma_table.c common/host/osc_rdma_table.h \
     common/host/osc_ucx_table.c common/host/osc_ucx_table.h \
     osc_ucxfix/atomics.c \
     osc_ucxfix/attach_refcount.c \
@@ -14,6 +15,7 @@ mca_osc_ucxfix_la_SOURCES = \
     osc_ucxfix/clock.h \
     osc_ucxfix/component.c \
     osc_ucxfix/digest.h \
+    osc_ucxfix/fetch_first.c \
     osc_ucxfix/fixes.h \
     osc_ucxfix/hints.c \
     osc_ucxfix/layouts.c \
@@ -33,7 +35,9 @@ mca_osc_ucxfix_la_SOURCES = \
     osc_ucxfix/own/regions.c \
     osc_ucxfix/own/shared.c \
     osc_ucxfix/own/transfer.c \
-    osc_ucxfix/ordinary.h \
+    osc_ucxfix/ordinary.c osc_ucxfix/ordinary.h \
+    osc_ucxfix/pair_ops.c osc_ucxfix/pair_ops.h \
+    osc_ucxfix/pairs.c \
     osc_ucxfix/parameters.h \
     osc_ucxfix/pieces.c osc_ucxfix/pieces.h \
     osc_ucxfix/progress.c \
@@ -43,8 +47,11 @@ mca_osc_ucxfix_la_SOURCES = \
     osc_ucxfix/repairs.c \
     osc_ucxfix/requests.c \
     osc_ucxfix/retype.c osc_ucxfix/retype.h \
+    osc_ucxfix/runs.c \
     osc_ucxfix/selection.c osc_ucxfix/selection.h \
     osc_ucxfix/sizes.c \
+    osc_ucxfix/slices.c \
+    osc_ucxfix/stock.h \
     osc_ucxfix/window.c osc_ucxfix/window.h
 
 if HAVE_UCX

@@ -56,16 +56,42 @@ static bool is_wide_unsigned(const ompi_datatype_t *type)
            type == MPI_UINT32_T || type == MPI_UINT64_T;
 }
 
-static bool rdma_computes_wrongly(const struct operation *operation)
+bool rdma_computes_wrongly(const struct operation *operation)
 {
     const ompi_op_t *op = operation->op;
     if (op == MPI_LAND || op == MPI_LOR || op == MPI_LXOR)
         return true;
     if (op == MPI_BAND || op == MPI_BOR || op == MPI_BXOR)
         return !HOST_IS_4_1 && type_element(operation->target.type)->super.size == 8;
-    if (op == MPI_MIN || op == MPI_MAX)
+    if (compares(op))
         return is_wide_unsigned(type_element(operation->target.type));
     return HOST_IS_4_1 && op == MPI_SUM && type_is_complex(type_element(operation->target.type));
+}
+
+static bool computes_wrongly(const struct window *window, const struct operation *operation)
+{
+    bool in_memory = is_in_memory(window, operation->rank);
+    if (window->component == STOCK_PT2PT && !in_memory)
+        return false;
+    if (compares(operation->op) && type_is_miscompared(type_element(operation->target.type)))
+        return true;
+    if (window->component == STOCK_UCX)
+        return ucx_adds_wrongly(window, operation);
+    return !in_memory && rdma_computes_wrongly(operation);
+}
+
+/* Early osc/rdma leaks a buffer when it finds that the network cannot do an accumulate, but not if
+ * that fetches. It has fetched by the time that it returns. */
+static int pass_without_leak(struct window *window, struct operation operation)
+{
+    _Alignas(max_align_t) char unwanted[ONE_FRAGMENT];
+    const struct buffer *target = &operation.target;
+    if (is_early_rdma(window) && operation.kind == ACCUMULATE && !is_derived(&operation.origin) &&
+        !is_derived(target) && buffer_bytes(target) <= sizeof unwanted) {
+        operation.kind = GET_ACCUMULATE;
+        operation.result = (struct buffer){(intptr_t)unwanted, target->count, target->type};
+    }
+    return repair_hinted(window, &operation);
 }
 
 int repair_atomics(struct window *window, const struct operation *operation)
@@ -75,13 +101,9 @@ int repair_atomics(struct window *window, const struct operation *operation)
     if (!operation->op || !window_has(window, FIX_rma_atomic_types))
         return repair_hinted(window, operation);
 
-    bool is_ucx = window->component == STOCK_UCX;
-    bool refused = HOST_IS_4_1 && is_ucx && operation->kind == FETCH_AND_OP &&
-                   !fits_network(window, &operation->target);
-    bool wrong = is_ucx ? ucx_adds_wrongly(window, operation)
-                        : window->component == STOCK_RDMA && rdma_computes_wrongly(operation);
-    if ((operation->op == MPI_MIN || operation->op == MPI_MAX) && window->component != STOCK_PT2PT)
-        wrong |= type_is_miscompared(type_element(operation->target.type));
+    bool refused = HOST_IS_4_1 && window->component == STOCK_UCX &&
+                   operation->kind == FETCH_AND_OP && !fits_network(window, &operation->target);
+    bool wrong = computes_wrongly(window, operation);
     if (!refused && !wrong)
         return repair_hinted(window, operation);
 
@@ -89,8 +111,9 @@ int repair_atomics(struct window *window, const struct operation *operation)
     struct operation locked = *operation;
     if (refused)
         locked.kind = GET_ACCUMULATE;
-    /* That path lets a plain replacement overtake the fetch before it. */
-    if (wrong || locked.op == MPI_REPLACE)
+    if (refused && locked.op == MPI_REPLACE)
+        return pass_fetch_first(window, &locked);
+    if (wrong)
         locked.op = op_disguised(locked.op);
-    return repair_hinted(window, &locked);
+    return pass_without_leak(window, locked);
 }

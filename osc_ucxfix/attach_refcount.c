@@ -69,7 +69,6 @@ void mend_attach_refcount(struct window *window, ompi_osc_base_module_t *table)
         return;
     *prediction = (struct prediction){.lock = PTHREAD_MUTEX_INITIALIZER};
     window->attachments = prediction;
-    window->release_attachments = free;
     table->osc_win_attach = attach;
     table->osc_win_detach = detach;
 }

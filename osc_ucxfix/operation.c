@@ -61,8 +61,11 @@ INLINED int perform(ompi_win_t *win, enum operation_kind kind, int rank, struct 
     if (op == MPI_NO_OP)
         origin = (struct buffer){0, 0, target.type};
     /* Its address goes nowhere, so the compiler leaves it in the registers. */
-    const struct operation operation = {kind, rank, origin, target, result, op, compare, request};
-    if (is_ordinary(window, &operation))
+    struct operation operation = {kind, rank, origin, target, result, op, compare, request};
+    bool accumulates = !is_transfer(&operation) && kind != COMPARE_AND_SWAP;
+    if (accumulates && is_in_memory(window, rank) && window->has_shortcut
+            ? (operation.op = op_in_memory(window, &operation)) != NULL
+            : is_ordinary(window, &operation))
         return make_call(&window->stock, &operation, win);
     return window->perform(
         window, &(struct operation){kind, rank, origin, target, result, op, compare, request});

@@ -35,6 +35,21 @@ static inline bool is_transfer(const struct operation *operation)
     return operation->kind == PUT || operation->kind == GET;
 }
 
+static inline bool computes(const ompi_op_t *op)
+{
+    return op != MPI_NO_OP && op != MPI_REPLACE;
+}
+
+static inline bool compares(const ompi_op_t *op)
+{
+    return op == MPI_MIN || op == MPI_MAX;
+}
+
+static inline bool locates(const ompi_op_t *op)
+{
+    return op == MPI_MAXLOC || op == MPI_MINLOC;
+}
+
 /* Points all ten operations of `table` at the window's `perform`. */
 void operation_take_over(ompi_osc_base_module_t *table);
 

@@ -3,9 +3,9 @@
 #ifndef OSC_UCXFIX_ORDINARY_H
 #define OSC_UCXFIX_ORDINARY_H
 
+#include "common/host/osc_host.h"
 #include "common/host/osc_ops.h"
-#include "osc_ucxfix/operation.h"
-#include "osc_ucxfix/window.h"
+#include "osc_ucxfix/stock.h"
 
 #define INLINED static inline __attribute__((always_inline))
 
@@ -25,12 +25,39 @@ INLINED bool is_like(const struct buffer *buffer, const struct buffer *other)
     return buffer->type == other->type && buffer->count == other->count;
 }
 
+/* Both give the operation with which stock gets an accumulate in memory right, or NULL. */
+ompi_op_t *op_for_element_in_memory(const struct window *window, ompi_op_t *op,
+                                    const ompi_datatype_t *origin, ompi_datatype_t *target);
+
+INLINED ompi_op_t *op_in_memory(const struct window *window, const struct operation *operation)
+{
+    const struct buffer *origin = &operation->origin, *target = &operation->target;
+    ompi_op_t *op = operation->op;
+    bool sends = op != MPI_NO_OP;
+    bool is_alike = (!sends || is_like(origin, target)) &&
+                    (!fetches(operation) || is_like(&operation->result, target));
+    if (is_alike && ompi_datatype_is_predefined(target->type) && target->type != MPI_OFFSET &&
+        target->type != MPI_UNSIGNED_LONG)
+        return op;
+    size_t bytes = buffer_bytes(target);
+    if (bytes == 0 || (sends && buffer_bytes(origin) != bytes) ||
+        (fetches(operation) && buffer_bytes(&operation->result) != bytes))
+        return NULL;
+    return compares(op) || locates(op)
+               ? op_for_element_in_memory(window, op, origin->type, target->type)
+               : op;
+}
+
 INLINED bool is_ordinary_update(const struct window *window, const struct operation *operation)
 {
     const struct buffer *target = &operation->target;
     const ompi_op_t *op = operation->op;
-    if ((op != MPI_SUM && op != MPI_REPLACE && op != MPI_NO_OP) ||
-        !ompi_datatype_is_predefined(target->type) || type_has_padding(target->type) ||
+    if (!ompi_datatype_is_predefined(target->type))
+        return false;
+    if (locates(op))
+        return target->count == 1 && target->type != MPI_SHORT_INT &&
+               window->component != STOCK_PT2PT;
+    if ((op != MPI_SUM && op != MPI_REPLACE && op != MPI_NO_OP) || type_has_padding(target->type) ||
         type_is_complex(target->type))
         return false;
     if (operation->kind == FETCH_AND_OP)
@@ -43,9 +70,11 @@ INLINED bool is_ordinary_update(const struct window *window, const struct operat
 INLINED bool is_ordinary(const struct window *window, const struct operation *operation)
 {
     enum operation_kind kind = operation->kind;
+    if (!window->has_shortcut ||
+        (HOST_IS_4_1 && operation->request && window->component == STOCK_UCX))
+        return false;
     bool sends = kind != GET && operation->op != MPI_NO_OP;
-    if (!window->has_shortcut || (operation->request && window->component == STOCK_UCX) ||
-        (sends && !is_like(&operation->origin, &operation->target)) ||
+    if ((sends && !is_like(&operation->origin, &operation->target)) ||
         (fetches(operation) && !is_like(&operation->result, &operation->target)))
         return false;
     if (kind == COMPARE_AND_SWAP)

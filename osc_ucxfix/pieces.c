@@ -47,11 +47,11 @@ struct operation pieces_front(const struct pieces *pieces, size_t most)
     return piece;
 }
 
-void pieces_skip(struct pieces *pieces, int count)
+void pieces_skip(struct pieces *pieces, size_t count)
 {
-    size_t bytes = (size_t)count * pieces->element->super.size;
+    size_t bytes = count * pieces->element->super.size;
     blocks_skip(&pieces->origin, bytes);
     blocks_skip(&pieces->target, bytes);
     blocks_skip(&pieces->result, bytes);
-    pieces->left -= (size_t)count;
+    pieces->left -= count;
 }

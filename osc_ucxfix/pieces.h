@@ -19,6 +19,6 @@ void pieces_close(struct pieces *pieces);
  * piece lies target.offset bytes from there. */
 struct operation pieces_front(const struct pieces *pieces, size_t most);
 
-void pieces_skip(struct pieces *pieces, int count);
+void pieces_skip(struct pieces *pieces, size_t count);
 
 #endif

@@ -10,6 +10,7 @@
 #include "osc_ucxfix/pieces.h"
 #include "osc_ucxfix/retype.h"
 
+#include <limits.h>
 #include <sys/param.h>
 #include <unistd.h>
 
@@ -35,12 +36,16 @@ static int pass_patiently(struct window *window, const struct operation *piece)
 static int pass_from_lowest(struct window *window, struct operation operation, ptrdiff_t lowest)
 {
     struct retyping retyping = {0};
-    operation.target = retype_shifted(&retyping, &operation.target, -lowest);
-    operation.target.address += lowest;
-    int status =
-        retyping.status == MPI_SUCCESS ? repair_requests(window, &operation) : retyping.status;
-    retype_release(&retyping);
-    return status;
+    struct buffer *target = &operation.target;
+    ompi_datatype_t *element = operation.op ? type_element(target->type) : MPI_BYTE;
+    if (buffer_is_contiguous(target) && type_extent(target->type) >= 0 &&
+        !type_has_padding(element) && buffer_bytes(target) <= INT_MAX) {
+        *target = as_array(target, element);
+    } else {
+        *target = retype_shifted(&retyping, target, -lowest);
+        target->address += lowest;
+    }
+    return pass_retyped(window, &operation, &retyping, repair_requests);
 }
 
 static int pass_next_piece(struct window *window, struct pieces *pieces)
@@ -56,7 +61,7 @@ static int pass_next_piece(struct window *window, struct pieces *pieces)
         piece.target.address = address;
         status = pass_piece(window, piece, pass_patiently);
     }
-    pieces_skip(pieces, piece.target.count);
+    pieces_skip(pieces, (size_t)piece.target.count);
     return status;
 }
 
@@ -84,7 +89,7 @@ int repair_reach(struct window *window, const struct operation *operation)
     hotfix_count(FIX_rdma_dynamic_regions);
     if (operation->kind == COMPARE_AND_SWAP)
         return pass_patiently(window, operation);
-    if (lowest != 0)
+    if (lowest != 0 && is_brief(&operation->target))
         status = pass_from_lowest(window, *operation, lowest);
     return status == OMPI_ERR_RMA_RANGE ? pass_in_pieces(window, operation) : status;
 }

@@ -4,6 +4,7 @@
  *
  * We keep a list of our own to answer such calls from, and ask for a larger table. */
 #include "common/host/osc_host.h"
+#include "common/host/osc_rdma_table.h"
 #include "osc_ucxfix/attachments.h"
 #include "osc_ucxfix/fixes.h"
 #include "osc_ucxfix/mutex.h"
@@ -12,9 +13,9 @@
 #include <sys/param.h>
 #include <unistd.h>
 
-/* Unless osc_rdma_max_attach is set. Stock clears every slot when it makes a window. */
 enum {
-    RAISED_LIMIT = 5000
+    RAISED_LIMIT = 5000,     /* unless osc_rdma_max_attach is set */
+    MOST_RESIDENT_TABLES = 4 /* of that size, in a process */
 };
 
 /* Stock gives regions in the same pages one slot, which lasts until all of them are gone. */
@@ -30,7 +31,7 @@ struct regions {
 
 /* One lock for all windows: stock reads its limit from one variable at each attach. */
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-static unsigned *stock_limit, site_limit;
+static unsigned *stock_limit, site_limit, resident_tables;
 
 static uint64_t page_of(uint64_t address)
 {
@@ -45,12 +46,22 @@ static struct region *neighbour_in_page(const struct regions *regions, uint64_t 
     return range && range->base + range->size > page ? (struct region *)range : NULL;
 }
 
+static void explain_full_table(const struct window *window)
+{
+    static bool said;
+    if (!said)
+        hotfix_say("a dynamic window has room for only %u regions; osc_rdma_max_attach gives more",
+                   window->attach_limit);
+    said = true;
+}
+
 static int attach_to_stock(struct window *window, void *base, size_t size)
 {
     struct regions *regions = window->attachments;
     uint64_t first = (uintptr_t)base, last = first + size - 1;
     if (MIN(regions->slots, regions->map.count) >= window->attach_limit) {
         hotfix_count(FIX_rdma_dynamic_regions);
+        explain_full_table(window);
         return MPI_ERR_RMA_ATTACH;
     }
     bool shares_slot = page_of(first) == page_of(last) && neighbour_in_page(regions, first);
@@ -126,30 +137,57 @@ static int detach(ompi_win_t *win, const void *base)
     return status;
 }
 
-static void release(void *attachments)
+static void release(struct window *window)
 {
-    struct regions *regions = attachments;
-    range_map_clear(&regions->map);
-    range_map_clear(&regions->empties);
-    free(regions);
+    struct regions *regions = window->attachments;
+    if (regions) {
+        range_map_clear(&regions->map);
+        range_map_clear(&regions->empties);
+    }
+    host_end_sparse_table(); /* in case stock failed to make the window */
+    mutex_enter(&lock);
+    resident_tables -= window->has_resident_table;
+    mutex_leave(&lock);
 }
 
-/* Ranks on a node share memory whose layout follows from the limit, so all must raise it or none.
- */
-void prepare_rdma_regions(struct window *window)
+/* The layout of stock's shared state follows from the limit, so all ranks raise it or none. A
+ * table that is resident in full is too large to give to any number of windows. But threads could
+ * not have windows with different limits: stock reads one variable to make them and to attach. */
+static bool all_raise_limit(ompi_communicator_t *comm, bool is_default, bool is_sparse)
 {
-    bool is_default;
-    if (window->component != STOCK_RDMA || window->win->w_flavor != MPI_WIN_FLAVOR_DYNAMIC)
+    struct {
+        int is_set, has_room;
+    } any = {!is_default,
+             is_sparse || opal_using_threads() || resident_tables < MOST_RESIDENT_TABLES};
+    /* A blocking one would make coll/han set itself up on the program's communicator. */
+    MPI_Request request;
+    return PMPI_Iallreduce(MPI_IN_PLACE, &any, 2, MPI_INT, MPI_MAX, comm, &request) ==
+               MPI_SUCCESS &&
+           PMPI_Wait(&request, MPI_STATUS_IGNORE) == MPI_SUCCESS && any.has_room && !any.is_set;
+}
+
+void prepare_rdma_regions(struct window *window, const struct creation *new)
+{
+    bool is_default, raise = false, is_sparse = false;
+    if (window->component != STOCK_RDMA || new->flavor != MPI_WIN_FLAVOR_DYNAMIC)
         return;
-    mutex_enter(&lock);
-    stock_limit = host_osc_parameter("rdma", "max_attach", &is_default);
-    if (stock_limit) {
-        site_limit = site_limit && is_default ? site_limit : *stock_limit;
-        bool raise = is_default && window_has(window, FIX_rdma_attach_limit);
-        *stock_limit = raise ? MAX(RAISED_LIMIT, site_limit) : site_limit;
-        window->attach_limit = *stock_limit;
+    unsigned *limit = host_osc_parameter("rdma", "max_attach", &is_default);
+    if (!limit)
+        return;
+    if (window_has(window, FIX_rdma_attach_limit)) {
+        is_sparse = is_default && host_begin_sparse_table(code_of_stock("rdma"), RAISED_LIMIT);
+        raise = all_raise_limit(new->comm, is_default, is_sparse);
     }
+    if (!raise)
+        host_end_sparse_table();
+    mutex_enter(&lock);
+    stock_limit = limit;
+    site_limit = site_limit && is_default ? site_limit : *limit;
+    window->attach_limit = *limit = raise ? MAX(RAISED_LIMIT, site_limit) : site_limit;
+    window->has_resident_table = raise && !is_sparse;
+    resident_tables += window->has_resident_table;
     mutex_leave(&lock);
+    window->release = release;
 }
 
 /* Windows may have different limits even when we keep no list. */
@@ -165,6 +203,7 @@ static int attach_unlisted(ompi_win_t *win, void *base, size_t size)
 
 void mend_rdma_regions(struct window *window, ompi_osc_base_module_t *table)
 {
+    host_end_sparse_table();
     window->by_region = window->attach_limit && window_has(window, FIX_rdma_dynamic_regions);
     struct regions *regions = window->by_region ? malloc(sizeof *regions) : NULL;
     if (window->attach_limit)
@@ -173,7 +212,6 @@ void mend_rdma_regions(struct window *window, ompi_osc_base_module_t *table)
         return;
     *regions = (struct regions){.map.stride = sizeof(struct region), .empties = NO_EMPTY_REGIONS};
     window->attachments = regions;
-    window->release_attachments = release;
     table->osc_win_attach = attach;
     table->osc_win_detach = detach;
 }

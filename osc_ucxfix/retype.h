@@ -1,25 +1,44 @@
 /* Describes a buffer anew. Each may make a datatype, which retype_release frees once stock has
- * been called. */
+ * been called. The address stays, because a displacement at the target is in a unit that only
+ * stock knows. */
 #ifndef OSC_UCXFIX_RETYPE_H
 #define OSC_UCXFIX_RETYPE_H
 
 #include "osc_ucxfix/operation.h"
 
-/* Three buffers may each be described twice. */
+/* A description costs about 100 bytes a run, so none has more runs than this. */
+enum {
+    MOST_RUNS = 1 << 14
+};
+
 struct retyping {
     int status; /* the first failure */
     int count;
-    MPI_Datatype made[6];
+    MPI_Datatype made[3];
 };
 
-/* `bytes` of the buffer's data after the first `skip`. The address stays, because a displacement at
- * the target is in a unit that only stock knows. */
-struct buffer retype_slice(struct retyping *retyping, const struct buffer *buffer,
-                           ompi_datatype_t *element, size_t skip, size_t bytes);
+struct runs {
+    int count;
+    int *lengths; /* in elements */
+    MPI_Aint *offsets;
+};
+
+struct buffer retype_runs(struct retyping *retyping, intptr_t address, const struct runs *runs,
+                          ompi_datatype_t *element);
+
+/* The next two copy the description of the buffer's type, so it should be brief. */
+static inline bool is_brief(const struct buffer *buffer)
+{
+    return buffer->type->super.desc.used <= MOST_RUNS;
+}
 
 /* The same data, with a count of 1, `shift` bytes further from the same address. */
 struct buffer retype_shifted(struct retyping *retyping, const struct buffer *buffer,
                              ptrdiff_t shift);
+
+/* The same data, with a count of 1, in a type that stock takes to be made of MPI_BYTE. It is for
+ * this process only, and for less than 2 GiB. */
+struct buffer retype_as_bytes(struct retyping *retyping, const struct buffer *buffer);
 
 void retype_release(struct retyping *retyping);
 

@@ -114,7 +114,7 @@ static int make_stock_window(struct window *window, struct choice choice, struct
     window->unit = new.unit;
     window->on_one_node = !host_spans_nodes(new.comm);
     prepare_hints(window, &new);
-    prepare_rdma_regions(window);
+    prepare_rdma_regions(window, &new);
     int status = call_stock_select(window, choice, &new);
     if (status != OMPI_SUCCESS)
         return status;

@@ -4,36 +4,58 @@
  *
  * We cut the larger side down to the data. */
 #include "osc_ucxfix/fixes.h"
-#include "osc_ucxfix/retype.h"
 
-/* Passes on the part of the operation that covers `bytes` of the target after the first `skip`. */
-static int pass_part(struct window *window, const struct operation *whole, size_t skip,
-                     size_t bytes, bool is_piece)
+/* Whether stock takes the length of this put or get from the side that sends. */
+static bool follows_sender(const struct window *window, const struct operation *transfer)
+{
+    bool is_get = transfer->kind == GET;
+    bool local_is_plain = buffer_is_contiguous(is_get ? &transfer->result : &transfer->origin);
+    bool target_is_plain = buffer_is_contiguous(&transfer->target);
+    if (window->component == STOCK_UCX)
+        return is_get == (local_is_plain && !target_is_plain);
+    if (window->component == STOCK_SM || transfer->rank == window->rank)
+        return false;
+    return window->component == STOCK_PT2PT || (window->win->w_flavor != MPI_WIN_FLAVOR_ALLOCATE &&
+                                                is_get && !(local_is_plain && target_is_plain));
+}
+
+/* False unless a smaller count is all that it takes. */
+static bool shorten(struct buffer *buffer, size_t bytes, ompi_datatype_t *element)
+{
+    if (bytes == 0)
+        *buffer = (struct buffer){buffer->address, 0, element};
+    if (buffer->count == 0)
+        return true;
+    size_t size = buffer->type->super.size;
+    buffer->count = (int)(bytes / size);
+    return bytes % size == 0;
+}
+
+static int pass_start(struct window *window, const struct operation *whole, size_t bytes)
 {
     ompi_datatype_t *element = is_transfer(whole) ? MPI_BYTE : type_element(whole->target.type);
-    struct retyping retyping = {0};
-    struct operation part = *whole;
-    struct buffer *buffers[] = {&part.origin, &part.target, &part.result};
-    for (int i = 0; i < 3; i++)
-        if (bytes == 0 || (buffers[i]->count > 0 && buffer_bytes(buffers[i]) != bytes))
-            *buffers[i] = retype_slice(&retyping, buffers[i], element, skip, bytes);
-    int status = retyping.status;
-    if (status == MPI_SUCCESS)
-        status =
-            is_piece ? pass_piece(window, part, repair_layouts) : repair_layouts(window, &part);
-    retype_release(&retyping);
-    return status;
+    struct operation start = *whole;
+    if (shorten(&start.origin, bytes, element) && shorten(&start.target, bytes, element) &&
+        shorten(&start.result, bytes, element))
+        return repair_layouts(window, &start);
+    return pass_in_slices(window, whole, element, 0, repair_layouts);
+}
+
+static int pass_and_wait(struct window *window, const struct operation *operation)
+{
+    return pass_piece(window, *operation, repair_layouts);
 }
 
 /* All of the target is fetched, and its start is updated. */
-static int fetch_more_than_sent(struct window *window, const struct operation *operation)
+static int fetch_more_than_sent(struct window *window, const struct operation *operation,
+                                size_t sent)
 {
-    size_t sent = buffer_bytes(&operation->origin), target = buffer_bytes(&operation->target);
+    ompi_datatype_t *element = type_element(operation->target.type);
     struct operation rest = *operation;
     rest.op = MPI_NO_OP;
     rest.origin.count = 0;
-    int status = pass_part(window, &rest, sent, target - sent, true);
-    return status == MPI_SUCCESS ? pass_part(window, operation, 0, sent, false) : status;
+    int status = pass_in_slices(window, &rest, element, sent / element->super.size, pass_and_wait);
+    return status == MPI_SUCCESS ? pass_start(window, operation, sent) : status;
 }
 
 int repair_sizes(struct window *window, const struct operation *operation)
@@ -44,11 +66,12 @@ int repair_sizes(struct window *window, const struct operation *operation)
     size_t room = fetches(operation) ? buffer_bytes(&operation->result) : target;
     bool is_alike = sent == target && room == target && target > 0;
     /* An overflow is the program's error, and stock deals with it as before. */
-    if (is_alike || sent > target || target > room || !window_has(window, FIX_rma_unequal_sizes))
+    if (is_alike || sent > target || target > room || !window_has(window, FIX_rma_unequal_sizes) ||
+        (sent > 0 && is_transfer(operation) && follows_sender(window, operation)))
         return repair_layouts(window, operation);
 
     hotfix_count(FIX_rma_unequal_sizes);
     if (sent < target && fetches(operation))
-        return fetch_more_than_sent(window, operation);
-    return pass_part(window, operation, 0, sent, false);
+        return fetch_more_than_sent(window, operation, sent);
+    return pass_start(window, operation, sent);
 }

@@ -1,5 +1,5 @@
-/* What the plugin keeps for each window. The stock module stays the window's module, so this is
- * found by the window's address. */
+/* What the plugin keeps for each window. The stock module stays the window's module, and has no
+ * field to spare. So the record starts with a copy of the window's class, and stands in for it. */
 #ifndef OSC_UCXFIX_WINDOW_H
 #define OSC_UCXFIX_WINDOW_H
 
@@ -16,8 +16,8 @@ enum stock_component {
 struct operation;
 
 struct window {
-    ompi_win_t *win; /* NULL while the record is spare */
-    struct window *next;
+    opal_class_t class_copy, *class;
+    ompi_win_t *win;
 
     hotfix_set fixes;
     enum stock_component component;
@@ -25,34 +25,23 @@ struct window {
     int (*perform)(struct window *window, const struct operation *operation);
     int rank, unit;
     bool on_one_node;
+    bool in_shared_memory; /* stock reaches every rank's part with loads and stores */
+    bool computes_later;   /* osc/ucx may apply an operation after the call has returned */
+    size_t fragment;       /* the bytes that osc/rdma or osc/pt2pt handles in one step */
+    size_t most_atomics;   /* the elements that osc/rdma updates with network atomics */
     bool single_intrinsic; /* osc/ucx has the hint acc_single_intrinsic */
     bool by_region;        /* osc/rdma looks a region up for each operation, and we help it */
     bool has_shortcut;     /* ordinary operations go straight to stock */
     unsigned polls;
-    unsigned attach_limit; /* osc/rdma's, for this window */
-    void *attachments;     /* of whichever fix handles attach and detach */
-    void (*release_attachments)(void *attachments);
+    unsigned attach_limit;   /* osc/rdma's, for this window */
+    bool has_resident_table; /* of that size, and larger than stock's */
+    void *attachments;       /* from malloc, for whichever fix handles attach and detach */
+    void (*release)(struct window *window); /* what else that fix keeps, or NULL */
 };
 
-enum {
-    WINDOW_BUCKET_BITS = 8
-};
-
-extern struct window *window_buckets[1 << WINDOW_BUCKET_BITS];
-
-static inline struct window **window_bucket(const ompi_win_t *win)
-{
-    return &window_buckets[(uintptr_t)win * UINT64_C(0x9e3779b97f4a7c15) >>
-                           (64 - WINDOW_BUCKET_BITS)];
-}
-
-/* Needs no lock, because a record never leaves its chain. */
 static inline struct window *window_of(const ompi_win_t *win)
 {
-    struct window *window = __atomic_load_n(window_bucket(win), __ATOMIC_ACQUIRE);
-    while (__atomic_load_n(&window->win, __ATOMIC_RELAXED) != win)
-        window = window->next;
-    return window;
+    return (struct window *)((const opal_object_t *)win)->obj_class;
 }
 
 static inline bool window_has(const struct window *window, enum hotfix_id fix)
@@ -63,6 +52,7 @@ static inline bool window_has(const struct window *window, enum hotfix_id fix)
 /* A blank record, or NULL without memory. */
 struct window *window_add(ompi_win_t *win);
 
+/* Gives the window its class back, and frees the record. */
 void window_remove(struct window *window);
 
 #endif

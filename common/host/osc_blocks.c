@@ -13,6 +13,20 @@ ompi_datatype_t *type_element(ompi_datatype_t *type)
     return element ? element : MPI_BYTE;
 }
 
+int type_of_bytes(const struct buffer *buffer, ompi_datatype_t **type)
+{
+    int status = ompi_datatype_create_contiguous(buffer->count, buffer->type, type);
+    if (status != OMPI_SUCCESS)
+        return status;
+    const int32_t bytes = (int32_t)buffer_bytes(buffer), *integers = &bytes;
+    ompi_datatype_t *element = MPI_BYTE;
+    status =
+        ompi_datatype_set_args(*type, 1, &integers, 0, NULL, 1, &element, MPI_COMBINER_CONTIGUOUS);
+    if (status != OMPI_SUCCESS)
+        ompi_datatype_destroy(type);
+    return status;
+}
+
 void blocks_close(struct blocks *blocks)
 {
     if (blocks->convertor)
@@ -81,4 +95,17 @@ int blocks_run(const struct blocks *blocks, const ompi_datatype_t *element, size
 {
     size_t count = type_has_padding(element) ? 1 : MAX(blocks->size / element->super.size, 1);
     return (int)MIN(MIN(count, most), INT_MAX);
+}
+
+bool has_block_over(const struct buffer *buffer, size_t size)
+{
+    struct blocks blocks;
+    bool found = blocks_open(&blocks, buffer) != OMPI_SUCCESS;
+    while (!found && blocks.size > 0) {
+        found = blocks.size > size;
+        blocks.size = 0;
+        load_block(&blocks);
+    }
+    blocks_close(&blocks);
+    return found;
 }

@@ -22,6 +22,18 @@ static inline bool buffer_is_contiguous(const struct buffer *buffer)
     return ompi_datatype_is_contiguous_memory_layout(buffer->type, buffer->count);
 }
 
+static inline bool is_derived(const struct buffer *buffer)
+{
+    return buffer->count > 0 && !ompi_datatype_is_predefined(buffer->type);
+}
+
+/* A contiguous buffer as a count of `element`. The address moves to where the data starts. */
+static inline struct buffer as_array(const struct buffer *buffer, ompi_datatype_t *element)
+{
+    return (struct buffer){buffer->address + buffer->type->super.true_lb,
+                           (int)(buffer_bytes(buffer) / element->super.size), element};
+}
+
 static inline ptrdiff_t type_extent(const ompi_datatype_t *type)
 {
     return type->super.ub - type->super.lb;
@@ -35,6 +47,10 @@ static inline bool type_has_padding(const ompi_datatype_t *type)
 
 /* The predefined type that `type` is made of, or MPI_BYTE if there are several. */
 ompi_datatype_t *type_element(ompi_datatype_t *type);
+
+/* An uncommitted type with the layout of the whole buffer. Its arguments, from which stock finds an
+ * accumulate's element, say that it is an array of MPI_BYTE. */
+int type_of_bytes(const struct buffer *buffer, ompi_datatype_t **type);
 
 enum {
     BLOCKS_BATCH = 32
@@ -57,5 +73,8 @@ void blocks_skip(struct blocks *blocks, size_t bytes);
 
 /* How many elements, up to `most`, form an array from the current offset. */
 int blocks_run(const struct blocks *blocks, const ompi_datatype_t *element, size_t most);
+
+/* True also if there is no memory to find out. */
+bool has_block_over(const struct buffer *buffer, size_t size);
 
 #endif

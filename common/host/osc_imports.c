@@ -2,6 +2,7 @@
 
 #include <dlfcn.h>
 #include <link.h>
+#include <pthread.h>
 #include <stdint.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -80,13 +81,35 @@ static void *resolve(const struct link_map *library, const char *symbol)
     return function;
 }
 
-bool host_redirect_import(const void *code, const char *symbol, void *replacement, void **original)
+static const struct link_map *library_of(const void *code)
 {
     Dl_info ignored;
     struct link_map *library;
-    if (!dladdr1(code, &ignored, (void **)&library, RTLD_DL_LINKMAP))
+    return dladdr1(code, &ignored, (void **)&library, RTLD_DL_LINKMAP) ? library : NULL;
+}
+
+void *host_function_beside(const void *code, const char *symbol)
+{
+    const struct link_map *library = library_of(code);
+    return library ? resolve(library, symbol) : NULL;
+}
+
+bool host_redirect_import(const void *code, const char *symbol, void *replacement, void **original)
+{
+    /* Two slots may share a page, whose protection changes. */
+    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+    const struct link_map *library = library_of(code);
+    void **slot = library ? find_slot(library, symbol) : NULL;
+    if (!slot)
         return false;
-    void **slot = find_slot(library, symbol);
-    *original = slot ? resolve(library, symbol) : NULL;
-    return *original && overwrite(slot, replacement);
+    if (__atomic_load_n(slot, __ATOMIC_ACQUIRE) == replacement)
+        return true;
+    void *function = resolve(library, symbol);
+    if (!function)
+        return false;
+    pthread_mutex_lock(&lock);
+    *original = function;
+    bool done = overwrite(slot, replacement);
+    pthread_mutex_unlock(&lock);
+    return done;
 }

@@ -124,10 +124,12 @@ static void take_step(void *in, void *in_out, int *count, ompi_datatype_t **carr
     (void)carrier;
     bool replaces = step.op == MPI_REPLACE;
     if (step.compare) {
-        _Alignas(max_align_t) char expected[2 * sizeof(long double)];
+        /* Both may be on a GPU. */
+        char expected[2 * sizeof(long double)], found[sizeof expected];
         size_t size = MIN(step.element->super.size, sizeof expected);
         copy_bytes(expected, step.compare, size);
-        replaces = memcmp(expected, in_out, size) == 0;
+        copy_bytes(found, in_out, size);
+        replaces = memcmp(expected, found, size) == 0;
     }
     if (step.result)
         replace(in_out, step.result, count, &step.element);

@@ -26,6 +26,14 @@ int copy_bytes(void *to, const void *from, size_t size);
 /* For an operation that computes: not MPI_REPLACE or MPI_NO_OP. */
 void op_apply(ompi_op_t *op, const void *in, void *in_out, int count, ompi_datatype_t *element);
 
+/* The host's own function for a predefined operation and type. */
+static inline void op_apply_predefined(ompi_op_t *op, void *in, void *in_out, int *count,
+                                       ompi_datatype_t **element)
+{
+    int kind = ompi_op_ddt_map[(*element)->id];
+    op->o_func.intrinsic.fns[kind](in, in_out, count, element, op->o_func.intrinsic.modules[kind]);
+}
+
 /* An equivalent type whose sign the host's MPI_MIN and MPI_MAX get right. op_apply and the
  * disguised operations use it. */
 ompi_datatype_t *type_comparable(ompi_datatype_t *element);

@@ -44,3 +44,33 @@ SUITE = [
                env=RDMA),
     Comparison("windows of osc/sm", PROGRAM, measures=["allocated"], env=cases.variables("osc-sm")),
 ]
+
+
+def accumulates(component: str, flavor: str, wrong_on_stock: list[str]) -> list[Comparison]:
+    name = f"{flavor} windows of osc/{component}"
+    env = {**cases.variables(f"osc-{component}"), "FLAVOR": flavor,
+           "LEAVE_OUT": " ".join(wrong_on_stock)}
+    return [Comparison(f"accumulates on {name}", "bench-accumulates", env=env),
+            Comparison(f"peak memory on {name}", "bench-accumulates", measures=["peak"], env=env,
+                       slow=True)]
+
+
+def sized(shapes: list[str], *counts: int) -> list[str]:
+    return [f"{shape}_{count}" for shape in shapes for count in counts]
+
+
+DERIVED_PAIRS = ["maxloc_scattered", "maxloc_wrapped"]
+SUITE += [
+    *accumulates("sm", "allocated", []),
+    *accumulates("rdma", "allocated", []),
+    *accumulates("rdma", "created", ["maxloc_plain_16"]),
+    *accumulates("ucx", "allocated", sized(["maxloc_plain", *DERIVED_PAIRS], 16, 8192, 81920)),
+    Comparison("live dynamic windows of osc/rdma", "bench-live-objects", measures=["windows"],
+               env=RDMA),
+    Comparison("pending requests on osc/ucx over TCP", "bench-live-objects", measures=["requests"],
+               env=cases.variables("osc-ucx", "ucx-tcp")),
+]
+if install.has_component("osc/pt2pt"):
+    SUITE += accumulates("pt2pt", "created", [
+        *sized(["maxloc_plain"], 1, 16), *sized(
+            ["maxloc_plain", "fetch_sum_strided", *DERIVED_PAIRS], 8192, 81920)])

@@ -9,7 +9,7 @@
 #include <stdlib.h>
 
 enum {
-    /* One record is enough, unless the runtime let ranks down in the roll call. */
+    /* One record is enough, unless ranks could not read their branches' records. */
     MOST_RECORDS = 256,
     /* How far a rank looks for a lower one that will tell the user. */
     NEARBY = 4
@@ -97,7 +97,8 @@ static bool job_agrees(void)
         return true;
     if (!hotfix->peer_problem[0])
         snprintf(hotfix->peer_problem, sizeof hotfix->peer_problem,
-                 "the launcher did not let more than %d ranks compare their fixes (PMIx does)",
+                 "more than %d ranks can compare their fixes only on PMIx and without "
+                 "pmix_base_async_modex",
                  MOST_RECORDS);
     announce(NULL, "in this job");
     return false;

@@ -59,7 +59,7 @@ struct hotfix_value hotfix_look_up_early(opal_process_name_t process, const char
         LONGEST_WAIT = 32 /* seconds, and as many again for the waits before it */
     };
     struct hotfix_value value = {.answer = HOTFIX_FAILED};
-    if (!hotfix_pmix_answers_early())
+    if (!hotfix_pmix_allows_early_lookups())
         return value;
     if (!hotfix_runtime_is_on_this_node(process.vpid))
         return hotfix_pmix_get(process, key, HOTFIX_FROM_OWNER);
@@ -84,8 +84,8 @@ static struct hotfix_value try_to_look_up(opal_process_name_t process, const cha
         /* The process may not have come so far yet. */
         value = hotfix_pmix_get(process, PML_NAME_KEY, HOTFIX_UNTIL_FOUND);
         free(value.bytes);
-        if (value.answer != HOTFIX_FOUND)
-            return (struct hotfix_value){.answer = value.answer};
+        return value.answer == HOTFIX_FOUND ? hotfix_pmix_get(process, key, HOTFIX_FROM_NODE)
+                                            : (struct hotfix_value){.answer = value.answer};
     }
     return hotfix_pmix_get(process, key,
                            keys_have_arrived(process) ? HOTFIX_FROM_NODE : HOTFIX_FROM_OWNER);

@@ -61,9 +61,9 @@ void hotfix_pmix_put(const char *key, const void *data, size_t size)
     PMIx_Put(PMIX_GLOBAL, key, &value);
 }
 
-bool hotfix_pmix_answers_early(void)
+bool hotfix_pmix_allows_early_lookups(void)
 {
-    return true;
+    return !opal_pmix_base_async_modex;
 }
 
 #else
@@ -128,9 +128,9 @@ void hotfix_pmix_put(const char *key, const void *data, size_t size)
     opal_pmix.put(OPAL_PMIX_GLOBAL, &value);
 }
 
-bool hotfix_pmix_answers_early(void)
+bool hotfix_pmix_allows_early_lookups(void)
 {
-    return opal_pmix.server_dmodex_request != NULL;
+    return !opal_pmix_base_async_modex && opal_pmix.server_dmodex_request != NULL;
 }
 
 #endif

@@ -12,5 +12,5 @@ __attribute__((constructor)) static void grow(void)
     const char *name = getenv("GROW_CLASS");
     char *class = name ? dlsym(RTLD_DEFAULT, name) : NULL;
     if (class)
-        *(size_t *)(class + SIZE_OFFSET) += 32;
+        *(size_t *)(class + SIZE_OFFSET) += 128;
 }

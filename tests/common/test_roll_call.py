@@ -92,6 +92,8 @@ def check_mix(directory, seed, other_build, most_ranks):
     delays = {rank: "late" if odd.get(rank) == "old" else draw.choice(list(DELAYED))
               for rank in draw.sample(range(size), size // 2)}
     mode = draw.choice([{}, {}, ON_DEMAND, IN_BACKGROUND])
+    if mode:  # stock gives up on a late rank of the same node
+        delays = {rank: delay for rank, delay in delays.items() if delay != "late"}
     print(f"{size} ranks on {nodes}: {odd}, {delays}, {mode}")
 
     job = run(directory, [{**kinds.get(odd.get(rank), {}), **DELAYED.get(delays.get(rank), {})}
@@ -133,6 +135,31 @@ def test_spoiled_lookups_cost_no_fix(tmp_path, fault):
 def test_late_ranks_cost_no_more_lookups(tmp_path):
     job = run(tmp_path, [{}, {}, DELAYED["late"], {}, {}, {}, {}, DELAYED["late"]], "4,4")
     assert max(counts(job, "records")) == HEALTHY_RECORDS, str(job)
+
+
+@pytest.mark.parametrize("mode", [ON_DEMAND, IN_BACKGROUND], ids=["on-demand", "in-background"])
+def test_a_late_node_makes_no_rank_of_another_late(tmp_path, mode):
+    job = run(tmp_path, [{}, {}, {"START_DELAY": "5000"}], "2,1", mode)
+    assert job.states(SHARED_FIX) == {"active"}
+
+
+@pytest.mark.thorough
+@pytest.mark.parametrize("rank, seconds", [(1, 70), (3, 25)], ids=["same-node", "other-node"])
+def test_a_very_late_rank_costs_no_fix(tmp_path, rank, seconds):
+    settings = [{"START_DELAY": 1000 * seconds} if other == rank else {} for other in range(4)]
+    job = run(tmp_path, settings, "2,2", {"REPRODUCE_STALL": "200"}, limit=300)
+    assert job.states(SHARED_FIX) == {"active"}
+    assert "timed out" not in job.output and job.messages == [], str(job)
+
+
+@pytest.mark.thorough
+@pytest.mark.once
+def test_a_large_job_without_early_lookups_runs(tmp_path):
+    job = run(tmp_path, [DELAYED["blind"]] * 260, env={"REPRODUCE_STALL": "900"},
+              program=["nothing"], limit=1000)
+    [message] = job.messages
+    assert "more than 256 ranks" in message
+    assert job.states(SHARED_FIX) == {"stood-down"}
 
 
 def test_the_summary_looks_up_a_few_ranks(tmp_path):

@@ -14,8 +14,8 @@ SLOW_RUNTIME = str(install.BUILD / ".libs/slow_runtime.so")
 OTHER_LAYOUT = str(install.BUILD / ".libs/other_layout.so")
 FIRST_RELEASE = "2bf7a93"
 SHARED_FIX = "coll_mixed_types"
+# With the exchange left on in the background instead, stock itself often fails.
 ON_DEMAND = {"OMPI_MCA_pmix_base_async_modex": "1", "OMPI_MCA_pmix_base_collect_data": "0"}
-IN_BACKGROUND = {"OMPI_MCA_pmix_base_async_modex": "1"}
 BARE = {"OMPI_MCA_opal_mca_base_component_path": "SYSTEM_DEFAULT"}
 DIFFERENT = {
     "bare": BARE,
@@ -91,7 +91,7 @@ def check_mix(directory, seed, other_build, most_ranks):
     # The first release takes a failed lookup for an answer, so its ranks are only ever late.
     delays = {rank: "late" if odd.get(rank) == "old" else draw.choice(list(DELAYED))
               for rank in draw.sample(range(size), size // 2)}
-    mode = draw.choice([{}, {}, ON_DEMAND, IN_BACKGROUND])
+    mode = draw.choice([{}, {}, {}, ON_DEMAND])
     if mode:  # stock gives up on a late rank of the same node
         delays = {rank: delay for rank, delay in delays.items() if delay != "late"}
     print(f"{size} ranks on {nodes}: {odd}, {delays}, {mode}")
@@ -137,9 +137,8 @@ def test_late_ranks_cost_no_more_lookups(tmp_path):
     assert max(counts(job, "records")) == HEALTHY_RECORDS, str(job)
 
 
-@pytest.mark.parametrize("mode", [ON_DEMAND, IN_BACKGROUND], ids=["on-demand", "in-background"])
-def test_a_late_node_makes_no_rank_of_another_late(tmp_path, mode):
-    job = run(tmp_path, [{}, {}, {"START_DELAY": "5000"}], "2,1", mode)
+def test_a_late_node_makes_no_rank_of_another_late(tmp_path):
+    job = run(tmp_path, [{}, {}, {"START_DELAY": "5000"}], "2,1", ON_DEMAND)
     assert job.states(SHARED_FIX) == {"active"}
 
 

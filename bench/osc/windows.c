@@ -205,7 +205,7 @@ int main(int argc, char **argv)
         time_fixed_window("created", false);
     if (has_wanted_measure("dynamic"))
         time_dynamic_window("dynamic", 1);
-    for (unsigned regions = 100; regions <= 10000; regions *= 100) {
+    for (unsigned regions = 100; regions <= 100000; regions *= 10) {
         char kind[32];
         snprintf(kind, sizeof kind, "%u_regions", regions);
         if (has_wanted_measure(kind) && (!limit || regions <= strtoul(limit, NULL, 10)))

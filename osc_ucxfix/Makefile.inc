@@ -7,6 +7,7 @@ mca_osc_ucxfix_la_SOURCES = \
     common/host/osc_host.c common/host/osc_host.h \
     common/host/osc_imports.c common/host/osc_imports.h \
     common/host/osc_ops.c common/host/osc_ops.h \
+    common/host/osc_packing.c common/host/osc_packing.h \
     common/host/osc_rdma_table.c common/host/osc_rdma_table.h \
     common/host/osc_ucx_table.c common/host/osc_ucx_table.h \
     osc_ucxfix/atomics.c \

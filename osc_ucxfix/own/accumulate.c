@@ -3,6 +3,7 @@
  *
  * We compute a piece at a time, in a stage of our own memory. */
 #include "common/host/osc_ops.h"
+#include "common/host/osc_packing.h"
 #include "osc_ucxfix/own/own.h"
 
 #include <sys/param.h>
@@ -37,6 +38,7 @@ struct job {
     ompi_datatype_t *element;
     struct walk *walks;
     size_t area_size;
+    struct packer packers[SIDES]; /* the faster way through many blocks, where it is safe */
     /* The stage is the target of puts and gets with the program's buffers. Where those may be on a
      * GPU it has a link, so that UCP makes the copies. */
     struct peer stage;
@@ -82,6 +84,10 @@ static struct buffer packed(const struct job *job, enum area area, size_t bytes)
 /* Fills an area with the next bytes of a buffer, or the reverse. */
 static int exchange(struct job *job, enum area area, enum side side, size_t bytes)
 {
+    if (bytes == 0)
+        return MPI_SUCCESS;
+    if (job->packers[side].convertor)
+        return packer_move(&job->packers[side], area_of(job, area), bytes);
     struct walk staged, *other = &job->walks[side];
     const struct buffer buffer = packed(job, area, bytes);
     walk_open(&staged, &buffer);
@@ -184,10 +190,15 @@ static int update_walking(struct job *job, const struct buffer *target, size_t b
     int opened = 0, status = MPI_SUCCESS;
     for (; opened < SIDES && status == MPI_SUCCESS; opened++)
         status = walk_open(&job->walks[opened], buffers[opened]);
+    for (int side = ORIGIN; side <= RESULT && status == MPI_SUCCESS && !job->stage.link; side++)
+        if (job->walks[side].blocks.size < buffer_bytes(buffers[side]))
+            status = packer_open(&job->packers[side], buffers[side], side == RESULT);
     if (status == MPI_SUCCESS)
         status = update_pieces(job, bytes, buffer_bytes(&operation->origin));
-    while (opened > 0)
-        blocks_close(&job->walks[--opened].blocks);
+    for (int side = 0; side < opened; side++) {
+        blocks_close(&job->walks[side].blocks);
+        packer_close(&job->packers[side]);
+    }
     return status;
 }
 

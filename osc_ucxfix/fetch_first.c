@@ -1,24 +1,35 @@
 /* For an MPI_Get_accumulate with MPI_REPLACE, 4.1's osc/ucx posts a get and at once a put, which
- * can overtake it. We flush between the two, as 5.0 does. UCX still moves all the data, so it may
- * be on a GPU and of any size. */
-#include "common/host/osc_host.h"
+ * can overtake it. If the get is still under way, we flush between the two, as 5.0 does. UCX still
+ * moves all the data, so it may be on a GPU and of any size. */
 #include "common/host/osc_imports.h"
 #include "common/host/osc_ops.h"
 #include "osc_ucxfix/fixes.h"
 
-/* As in ucp_compat.h. A status is 0 for success. */
+/* As in ucp_compat.h. The status is 0 for an operation that is complete. */
+typedef int8_t transfer(void *endpoint, void *data, size_t size, uint64_t address, void *key);
+static transfer *ucp_get, *ucp_put;
 static int8_t (*ucp_flush)(void *endpoint);
-static int8_t (*ucp_put)(void *endpoint, const void *data, size_t size, uint64_t address,
-                         void *key);
 
 static bool is_redirected;
-static _Thread_local bool next_put_follows_fetch;
+static _Thread_local enum {
+    UNWATCHED,
+    WATCHED,
+    FETCHING
+} state;
 
-static int8_t put_after_fetch(void *endpoint, const void *data, size_t size, uint64_t address,
-                              void *key)
+static int8_t watched_get(void *endpoint, void *data, size_t size, uint64_t address, void *key)
 {
-    if (next_put_follows_fetch) {
-        next_put_follows_fetch = false;
+    int8_t status = ucp_get(endpoint, data, size, address, key);
+    if (status != 0 && state == WATCHED)
+        state = FETCHING;
+    return status;
+}
+
+static int8_t put_after_fetch(void *endpoint, void *data, size_t size, uint64_t address, void *key)
+{
+    if (state == FETCHING) {
+        state = UNWATCHED;
+        hotfix_count(FIX_rma_accumulate_layouts);
         int8_t status = ucp_flush(endpoint);
         if (status != 0)
             return status;
@@ -26,27 +37,30 @@ static int8_t put_after_fetch(void *endpoint, const void *data, size_t size, uin
     return ucp_put(endpoint, data, size, address, key);
 }
 
-/* Not before the first such call, because every put then passes through us. */
+/* Not before the first such call, because every put and get then passes through us. */
 static bool redirect(void)
 {
     if (__atomic_load_n(&is_redirected, __ATOMIC_ACQUIRE))
         return true;
     const void *ucx = code_of_stock("ucx");
     ucp_flush = host_function_beside(ucx, "ucp_ep_flush");
-    if (!ucp_flush || !host_redirect_import(ucx, "ucp_put_nbi", put_after_fetch, (void **)&ucp_put))
-        return false;
-    __atomic_store_n(&is_redirected, true, __ATOMIC_RELEASE);
-    return true;
+    bool done = ucp_flush &&
+                host_redirect_import(ucx, "ucp_get_nbi", watched_get, (void **)&ucp_get) &&
+                host_redirect_import(ucx, "ucp_put_nbi", put_after_fetch, (void **)&ucp_put);
+    __atomic_store_n(&is_redirected, done, __ATOMIC_RELEASE);
+    return done;
 }
 
 int pass_fetch_first(struct window *window, const struct operation *operation)
 {
-    hotfix_count(FIX_rma_accumulate_layouts);
-    struct operation ordered = *operation;
-    next_put_follows_fetch = redirect();
-    if (!next_put_follows_fetch)
-        ordered.op = op_disguised(ordered.op);
-    int status = repair_atomics(window, &ordered);
-    next_put_follows_fetch = false;
+    if (!redirect()) {
+        hotfix_count(FIX_rma_accumulate_layouts);
+        struct operation computed = *operation;
+        computed.op = op_disguised(computed.op);
+        return repair_requests(window, &computed);
+    }
+    state = WATCHED;
+    int status = repair_requests(window, operation);
+    state = UNWATCHED;
     return status;
 }

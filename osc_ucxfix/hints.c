@@ -7,6 +7,7 @@
  * osc/rdma also takes MPI's default hint as leave to compare and swap without the accumulate lock,
  * so that other atomics on the same element undo the swap. */
 #include "common/host/osc_host.h"
+#include "common/host/osc_ops.h"
 #include "osc_ucxfix/fixes.h"
 
 /* In 4.1 `new->info` is the program's own object, which must stay as it is. */
@@ -96,7 +97,13 @@ int repair_hinted(struct window *window, const struct operation *operation)
         return repair_reach(window, operation);
     hotfix_count(FIX_rma_hints);
     struct operation single = *operation;
+    _Alignas(uint64_t) char operand[sizeof(uint64_t)];
     if (is_single_atomic(operation)) {
+        /* A fetch-and-op reads its operand with the CPU, where a replacement might not have. */
+        if (single.op == MPI_REPLACE && !window->computes_later &&
+            copy_bytes(operand, (void *)single.origin.address, single.origin.type->super.size) ==
+                MPI_SUCCESS)
+            single.origin.address = (intptr_t)operand;
         static uint64_t unwanted;
         if (single.kind == ACCUMULATE)
             single.result.address = (intptr_t)&unwanted;

@@ -129,7 +129,9 @@ int repair_layouts(struct window *window, const struct operation *operation)
         !window_has(window, FIX_rma_accumulate_layouts))
         return repair_atomics(window, operation);
     repair *next = repair_for(window, operation->rank);
-    if (computes(operation->op) && !locates(operation->op))
+    bool pairs_matter =
+        locates(operation->op) || (!computes(operation->op) && window->component != STOCK_UCX);
+    if (!pairs_matter)
         return next(window, operation);
     ompi_datatype_t *element = type_element(operation->target.type);
     return type_has_padding(element) ? repair_pairs(window, operation, element, next)

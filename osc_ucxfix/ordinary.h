@@ -73,6 +73,9 @@ INLINED bool is_ordinary(const struct window *window, const struct operation *op
     if (!window->has_shortcut ||
         (HOST_IS_4_1 && operation->request && window->component == STOCK_UCX))
         return false;
+    if (kind == ACCUMULATE && operation->op == MPI_REPLACE && window->component == STOCK_UCX)
+        return buffer_bytes(&operation->origin) == buffer_bytes(&operation->target) &&
+               buffer_bytes(&operation->target) > 0;
     bool sends = kind != GET && operation->op != MPI_NO_OP;
     if ((sends && !is_like(&operation->origin, &operation->target)) ||
         (fetches(operation) && !is_like(&operation->result, &operation->target)))

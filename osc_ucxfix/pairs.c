@@ -43,7 +43,7 @@ static enum remedy remedy_in_memory(const struct operation *operation, const omp
 static enum remedy remedy_on_ucx(const struct window *window, const struct operation *operation,
                                  const ompi_datatype_t *pair)
 {
-    if (!computes(operation->op) || !has_several(operation, pair))
+    if (!locates(operation->op) || !has_several(operation, pair))
         return NONE;
     return pair == MPI_SHORT_INT || window->computes_later ? ONE_BY_ONE : AS_BYTES;
 }

@@ -11,6 +11,7 @@
 
 static mca_pml_base_module_add_comm_fn_t stock_add_comm;
 static mca_pml_base_module_del_comm_fn_t stock_del_comm;
+static bool watches_indices;
 
 /* Guards the parking and the opening of contexts. Never held while ob1 runs. */
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
@@ -109,7 +110,8 @@ static int add_comm(ompi_communicator_t *comm)
     /* The caller does this next, but from 5.0.4 on ob1 finds the communicator only afterwards. */
     OMPI_COMM_SET_PML_ADDED(comm);
     struct hotfix_context extended = hotfix_comm_extended_id(comm);
-    if ((!extended.base || deliver_and_open(extended)) && deliver_and_open(hotfix_comm_index(comm)))
+    if ((!extended.base || deliver_and_open(extended)) &&
+        (!watches_indices || deliver_and_open(hotfix_comm_index(comm))))
         return OMPI_SUCCESS;
     /* Some constructors free the MPI_COMM_NULL that this failure leaves them with. */
     OBJ_RETAIN(&ompi_mpi_comm_null.comm);
@@ -119,6 +121,8 @@ static int add_comm(ompi_communicator_t *comm)
 static int del_comm(ompi_communicator_t *comm)
 {
     struct hotfix_context extended = hotfix_comm_extended_id(comm);
+    if (!extended.base && !watches_indices)
+        return stock_del_comm(comm);
     pthread_mutex_lock(&lock);
     close_context(hotfix_comm_index(comm));
     if (extended.base)
@@ -130,11 +134,11 @@ static int del_comm(ompi_communicator_t *comm)
 
 void early_messages_start(void)
 {
-    bool indexed = hotfix_is_on(FIX_early_message);
+    watches_indices = hotfix_is_on(FIX_early_message);
     bool extended = hotfix_is_on(FIX_early_group_message);
-    if (!indexed && !extended)
+    if (!watches_indices && !extended)
         return;
-    hotfix_fragments_filter(park_if_early, indexed, extended);
+    hotfix_fragments_filter(park_if_early, watches_indices, extended);
     INTERPOSE(mca_pml.pml_add_comm, stock_add_comm, add_comm);
     INTERPOSE(mca_pml.pml_del_comm, stock_del_comm, del_comm);
 }

@@ -52,7 +52,8 @@ static void empty_list(bool release)
 
 static int add_comm(ompi_communicator_t *comm)
 {
-    empty_list(true);
+    if (__atomic_load_n(&kept, __ATOMIC_RELAXED))
+        empty_list(true);
     return stock.pml_add_comm(comm);
 }
 

@@ -54,8 +54,11 @@ static struct link_verdict judge(const struct link *link, struct route route, bo
         return (struct link_verdict){LINK_NO_ROUTE, .error = route.error};
     if (within_host)
         return judge_source(link, &link->destination, route.is_local ? LINK_GOOD : LINK_IN_DOUBT);
-    if (!route.interface || route.interface == link->module->interface)
-        return (struct link_verdict){.fault = LINK_GOOD};
+    if (!route.interface || route.interface == link->module->interface) {
+        /* The peer may have no way back to a /32, such as a floating address. */
+        bool is_doubtful = is_alone_in_subnet(&link->source);
+        return (struct link_verdict){.fault = is_doubtful ? LINK_IN_DOUBT : LINK_GOOD};
+    }
     /* It leaves by another interface, as a second rail does, and as an idle bridge does by a
      * default route that leads nowhere. A probe tells those apart. */
     if (!link->source.any.sa_family || is_in_subnet_of(&link->source, &link->destination))

@@ -60,6 +60,15 @@ bool is_local_address(const union hotfix_address *address)
     return find_netmask(address, &netmask);
 }
 
+bool is_alone_in_subnet(const union hotfix_address *own)
+{
+    union hotfix_address netmask;
+    if (!find_netmask(own, &netmask))
+        return false;
+    return is_ipv4(own) ? netmask.v4.sin_addr.s_addr == UINT32_MAX
+                        : netmask.v6.sin6_addr.s6_addr[sizeof(struct in6_addr) - 1] == UINT8_MAX;
+}
+
 bool is_in_subnet_of(const union hotfix_address *own, const union hotfix_address *other)
 {
     union hotfix_address netmask;

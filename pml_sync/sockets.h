@@ -15,6 +15,9 @@ bool same_address(const union hotfix_address *left, const union hotfix_address *
 /* Whether an interface of this host has the address. */
 bool is_local_address(const union hotfix_address *address);
 
+/* Whether an address of this host is a /32, or a /128. */
+bool is_alone_in_subnet(const union hotfix_address *own);
+
 /* Whether `other` lies in the subnet that an address of this host has. */
 bool is_in_subnet_of(const union hotfix_address *own, const union hotfix_address *other);
 

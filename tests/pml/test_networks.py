@@ -131,9 +131,19 @@ def test_bad_link_stops_stock(network):
     assert job.verdict in ("hang", "error", "crash"), str(job)
 
 
-def test_floating_address_that_moves_to_the_peer():
-    job = on_network("narrow floating later=moved", env=ANY_PAIRING, reproducer="changing_network")
-    job.assert_passed()
+def test_address_that_moves_to_the_peer():
+    job = on_network("narrow later=moved", env=ANY_PAIRING, reproducer="changing_network")
+    job.assert_fixed_by("tcp_bad_link")
+    assert any("Cannot assign requested address" in message for message in job.messages), str(job)
+    assert busy_links(job) == {"eth0"}, str(job)
+
+
+@pytest.mark.releases("4.1")
+def test_floating_address_to_which_the_peer_has_no_route():
+    """Only 4.1 pairs it, and then stock fails."""
+    job = on_network("narrow floating", env=BRISK)
+    job.assert_fixed_by("tcp_bad_link")
+    assert_names_only(job, "eth1", 2)
 
 
 @pytest.mark.once

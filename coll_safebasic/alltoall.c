@@ -5,17 +5,15 @@
  * The exchange here sends the same messages, so a rank that stock serves well stays with stock.
  *
  * self_alltoallw_offsets: coll/self multiplies alltoallw's byte offsets by the extent. */
+#include "coll_safebasic/data.h"
 #include "coll_safebasic/fixes.h"
-#include "coll_safebasic/stock.h"
 
 static bool libnbc_copes(const struct call *call)
 {
     for (int peer = 0; peer < call->module->size; peer++) {
         struct block block = block_of(&call->receive, peer);
         bool empty = bytes_in(block) == 0 && call->kind != ALLTOALL;
-        const opal_datatype_t *type = &block.type->super;
-        if ((empty && peer != rank_in(call)) ||
-            extent_of(block.type) < type->true_ub - type->true_lb)
+        if ((empty && peer != rank_in(call)) || !fits_extent(block.type))
             return false;
     }
     return true;
@@ -96,10 +94,7 @@ enum outcome safebasic_fix_alltoall_in_place(struct repair *repair)
     }
     if (call->kind == ALLTOALL && bytes_in(block_of(&call->receive, 0)) == 0)
         return PASSED_ON;
-    /* Another component may fall back on libnbc, and its messages are unknown: all ranks leave it.
-     */
-    bool over_libnbc = safebasic_is_stock(repair->stock.module, STOCK_LIBNBC);
-    if (over_libnbc ? libnbc_copes(call) : call->kind == ALLTOALL)
+    if (libnbc_copes(call))
         return PASSED_ON;
     hotfix_count(FIX_alltoall_in_place);
     exchange_in_place(repair);
@@ -118,7 +113,7 @@ enum outcome safebasic_fix_backward_blocks(struct repair *repair)
 {
     const struct call *call = &repair->call;
     int size = call->module->size, peer = 0;
-    if (call->in_place || !safebasic_is_stock(repair->stock.module, STOCK_LIBNBC))
+    if (call->in_place)
         return PASSED_ON;
     while (peer < size && !runs_backward(&call->send, peer) && !runs_backward(&call->receive, peer))
         peer++;

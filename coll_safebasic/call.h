@@ -7,6 +7,15 @@
 /* For code that the entries specialise to one kind and form. */
 #define SPECIALISED static inline __attribute__((always_inline))
 
+enum {
+    /* A repair holds no more of the user's data at once. */
+    PIECE_BYTES = 8 << 20,
+    /* Up to this much in a buffer, packing it costs less than describing it anew. */
+    SMALL_BYTES = 256 << 10,
+    /* Stock multiplies counts by group sizes, and adds segment sizes to them, all in ints. */
+    LARGEST_SAFE_TOTAL = 1 << 30
+};
+
 /* The send or the receive arguments. Arrays that the kind does not have are NULL. */
 struct side {
     char *buffer;
@@ -63,6 +72,39 @@ static inline bool is_derived(const ompi_datatype_t *type)
     return !(type->super.flags & OMPI_DATATYPE_FLAG_PREDEFINED);
 }
 
+/* Whether any number of elements are plain bytes, from the buffer's address on. */
+SPECIALISED bool is_solid(const ompi_datatype_t *type)
+{
+    return (type->super.flags & OPAL_DATATYPE_FLAG_NO_GAPS) && type->super.true_lb == 0 &&
+           type->super.size > 0;
+}
+
+SPECIALISED size_t count_multiplier(const struct call *call)
+{
+    return call->kind == BCAST ? 1 : (size_t)call->module->wider;
+}
+
+/* Whether stock can work with this count for each block of a uniform collective. */
+SPECIALISED bool is_safe_count(const struct call *call, size_t count)
+{
+    return count <= LARGEST_SAFE_TOTAL && count * count_multiplier(call) <= LARGEST_SAFE_TOTAL;
+}
+
+/* Whether a uniform collective with blocks of this size may be packed all at once. */
+SPECIALISED bool is_small(const struct call *call, size_t bytes)
+{
+    if (call->kind == BCAST)
+        return bytes <= PIECE_BYTES;
+    return bytes <= SMALL_BYTES && bytes * count_multiplier(call) <= SMALL_BYTES;
+}
+
+/* How many elements a reduction takes at once, so that two operands make a piece. */
+static inline size_t elements_in_half_piece(const ompi_datatype_t *type)
+{
+    size_t size = type->super.size;
+    return size > 0 && size < PIECE_BYTES / 2 ? PIECE_BYTES / 2 / size : 1;
+}
+
 static inline size_t bytes_in(struct block block)
 {
     return block.count * block.type->super.size;
@@ -73,6 +115,12 @@ static inline struct block part_of(struct block block, size_t first, size_t coun
 {
     return (struct block){block.address + (ptrdiff_t)first * extent_of(block.type), count,
                           block.type};
+}
+
+/* The same, but cut off at the block's end. */
+static inline struct block at_most(struct block block, size_t first, size_t count)
+{
+    return part_of(block, first, count < block.count - first ? count : block.count - first);
 }
 
 /* A side's block for its peer or neighbour `index`. */

@@ -1,6 +1,9 @@
 /* coll/safebasic sits above the collectives that a communicator would have used. */
+#include "coll_safebasic/offloads.h"
 #include "coll_safebasic/plan.h"
-#include "coll_safebasic/stock_layouts.h"
+#include "coll_safebasic/stock.h"
+#include "coll_safebasic/stock_parameters.h"
+#include "common/host/coll_request.h"
 #include "common/host/components.h"
 
 #include <string.h>
@@ -12,11 +15,18 @@ enum {
     DEFAULT_PRIORITY = 95
 };
 
-static int priority;
+static int priority, priority_under_offloads;
+
+static const char *request_obstacle(void)
+{
+    return hotfix_coll_request_fits() ? NULL : "this build's collective requests are too large";
+}
 
 static int open_component(void)
 {
-    return hotfix_open(HOTFIX_COLL);
+    static const struct hotfix_guard guard = {HOTFIX_EVERY_FIX, request_obstacle};
+    hotfix_require_same(priority);
+    return hotfix_open_guarded(HOTFIX_COLL, &guard, 1);
 }
 
 static int close_component(void)
@@ -28,14 +38,20 @@ static int close_component(void)
 static int init_query(bool progress_threads, bool mpi_threads)
 {
     (void)progress_threads, (void)mpi_threads;
+    safebasic_forget_stock();
     safebasic_find_stock_parameters();
+    priority_under_offloads = safebasic_find_offloads(priority);
     return OMPI_SUCCESS;
 }
 
 static mca_coll_base_module_t *comm_query(ompi_communicator_t *comm, int *priority_out)
 {
-    *priority_out = priority;
-    return safebasic_module_create(comm);
+    mca_coll_base_module_t *module = safebasic_module_create(comm);
+    /* No offload serves the other communicators, and coll/inter and coll/self may outrank one. */
+    bool offloadable =
+        module && !OMPI_COMM_IS_INTER(comm) && hotfix_comm_local_group(comm)->grp_proc_count > 1;
+    *priority_out = offloadable ? priority_under_offloads : priority;
+    return module;
 }
 
 static int register_component(void);
@@ -54,7 +70,7 @@ static int register_component(void)
     hotfix_register(component);
     priority = DEFAULT_PRIORITY;
     mca_base_component_var_register(
-        component, "priority", "Components of a higher priority than this are not fixed",
+        component, "priority", "The highest priority that it takes; it stays under offloads",
         MCA_BASE_VAR_TYPE_INT, NULL, 0, 0, OPAL_INFO_LVL_3, MCA_BASE_VAR_SCOPE_READONLY, &priority);
 
     /* Named alone, it would have nothing to sit on. */

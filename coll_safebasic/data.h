@@ -7,13 +7,38 @@
 int safebasic_pack(struct block from, char *packed);
 int safebasic_unpack(const char *packed, struct block to);
 
+/* An object that packs or unpacks a block through room for PIECE_BYTES. NULL without memory. */
+struct stream *safebasic_new_stream(struct block block, bool packs);
+char *safebasic_piece_of(struct stream *stream);
+/* Converts the piece that starts at the packed byte `offset`: 0, or else the next one. */
+int safebasic_convert_piece(struct stream *stream, size_t offset);
+
 /* `left` is laid out like `right`, which becomes left op right. */
 void safebasic_combine(ompi_op_t *op, const char *left, struct block right);
 
-/* Makes a newly constructed `type` hold `count` of `element` from `offset` on, with the bounds 0
- * and `extent`, and commits it. */
+/* Makes a newly constructed `type` hold `count` of `element` from `offset` on, and commits it. */
 int safebasic_define_type(ompi_datatype_t *type, size_t count, ompi_datatype_t *element,
-                          ptrdiff_t offset, ptrdiff_t extent);
+                          ptrdiff_t offset);
+
+/* Likewise makes it `element` for a buffer that is moved by lowest_offset, so that no data of
+ * `count` elements lies below the address. Its bounds give stock enough scratch memory for them. */
+int safebasic_define_from_zero(ompi_datatype_t *type, ompi_datatype_t *element, size_t count);
+
+/* True if no two elements share a byte. False if they do, or are interleaved in an unusual way. */
+bool safebasic_elements_are_apart(struct block block);
+
+/* Where the data of `count` elements starts. */
+static inline ptrdiff_t lowest_offset(const ompi_datatype_t *type, size_t count)
+{
+    ptrdiff_t stretch = count ? (ptrdiff_t)(count - 1) * extent_of(type) : 0;
+    return type->super.true_lb + (stretch < 0 ? stretch : 0);
+}
+
+/* Whether each element's data ends before the next one's starts. */
+static inline bool fits_extent(const ompi_datatype_t *type)
+{
+    return type->super.true_ub - type->super.true_lb <= extent_of(type);
+}
 
 /* Whether the block's data lies in one piece and in order, from the type's true lower bound. */
 static inline bool is_in_one_piece(struct block block)

@@ -4,6 +4,7 @@
  * Where the bindings return early on a count of 0, every rank with an empty signature returns.
  * Elsewhere an empty block gets the count 0. */
 #include "coll_safebasic/fixes.h"
+#include "coll_safebasic/views.h"
 
 static bool is_hollow(const struct side *side)
 {
@@ -42,7 +43,7 @@ static void zero_hollow_counts(struct repair *repair, struct side *side)
         return;
     hotfix_count(FIX_coll_empty_signature);
     side->count = 0;
-    side->type = MPI_BYTE;
+    side->type = safebasic_byte_type(&repair->plan);
     if (!side->counts)
         return;
     int *counts = safebasic_plan_allocate(&repair->plan, (size_t)blocks * sizeof *counts);

@@ -118,7 +118,10 @@
 #define LIST_ENTRIES(kind, name, shape, details) \
     [kind] = {ENTRY(name), ENTRY(i##name), ENTRY(name##_init)},
 
+#define LIST_NAME(kind, name, shape, details) [kind] = #name,
+
 EACH_KIND(DEFINE_ENTRIES)
 
 const hotfix_coll_function safebasic_entries[KIND_COUNT][FORM_COUNT] = {EACH_KIND(LIST_ENTRIES)};
+const char *const safebasic_kind_names[KIND_COUNT] = {EACH_KIND(LIST_NAME)};
 /* clang-format on */

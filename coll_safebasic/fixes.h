@@ -9,6 +9,13 @@ enum outcome safebasic_fix_alltoall_in_place(struct repair *repair);
 enum outcome safebasic_fix_backward_blocks(struct repair *repair);
 enum outcome safebasic_fix_self_alltoallw(struct repair *repair);
 
+/* broadcast_pieces.c. False, on every rank, if the call cannot go in pieces. */
+bool safebasic_broadcast_in_pieces(struct repair *repair);
+
+/* direct.c */
+enum outcome safebasic_fix_inter_vectors(struct repair *repair);
+enum outcome safebasic_send_directly(struct repair *repair);
+
 /* empty_signature.c */
 enum outcome safebasic_fix_empty_signature(struct repair *repair);
 
@@ -20,12 +27,11 @@ enum outcome safebasic_fix_han_rank_order(struct repair *repair);
 enum outcome safebasic_fix_han_in_place(struct repair *repair);
 void safebasic_bypass_han(struct repair *repair);
 
-/* inter_barrier.c, inter_reduce.c, inter_scatter.c and inter_vectors.c */
+/* inter_barrier.c, inter_reduce.c and inter_scatter.c */
 enum outcome safebasic_fix_inter_barrier(struct repair *repair);
 enum outcome safebasic_fix_inter_in_place(struct repair *repair);
 enum outcome safebasic_fix_inter_reduce_order(struct repair *repair);
 enum outcome safebasic_fix_inter_scatter(struct repair *repair);
-enum outcome safebasic_fix_inter_vectors(struct repair *repair);
 
 /* mixed_types.c */
 enum outcome safebasic_fix_mixed_types(struct repair *repair);
@@ -36,6 +42,9 @@ enum outcome safebasic_fix_large_blocks(struct repair *repair);
 enum outcome safebasic_fix_repeated_neighbors(struct repair *repair);
 enum outcome safebasic_fix_neighbor_tags(struct repair *repair);
 enum outcome safebasic_fix_empty_edges(struct repair *repair);
+
+/* reduce_pieces.c */
+enum outcome safebasic_reduce_in_pieces(struct repair *repair);
 
 /* reduce_scatter.c */
 enum outcome safebasic_fix_inter_reduce_scatter(struct repair *repair);

@@ -4,6 +4,7 @@
 
 #include "coll_safebasic/repair.h"
 #include "common/host/coll_request.h"
+#include "common/host/comm_references.h"
 
 /* Makes the plan hold the call's datatypes and operation, where the bindings do not. */
 void safebasic_hold_handles(struct repair *repair);
@@ -24,7 +25,7 @@ static inline void keep_comm_for(ompi_request_t *request, ompi_communicator_t *c
 {
     if (OMPI_COMM_IS_INTRINSIC(comm) || is_idle_request(request))
         return;
-    hotfix_coll_retain_comm(comm);
+    hotfix_comm_retain(comm);
     hotfix_coll_request_belongs_to(request, comm);
     *hotfix_coll_request_spare(request) = (void *)request->req_free;
     request->req_free = safebasic_free_request_and_comm;

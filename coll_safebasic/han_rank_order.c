@@ -8,7 +8,7 @@
  * Such calls go to the module under han. */
 #include "coll_safebasic/fixes.h"
 #include "coll_safebasic/stock.h"
-#include "coll_safebasic/stock_layouts.h"
+#include "coll_safebasic/stock_parameters.h"
 
 #include <stdlib.h>
 
@@ -80,7 +80,8 @@ void safebasic_bypass_han(struct repair *repair)
 
 static bool is_cut_into_segments(const struct call *call)
 {
-    size_t segment = safebasic_han_segment(call->kind);
+    size_t segment = (size_t)(call->kind == REDUCE ? *safebasic_stock.han_reduce_segment
+                                                   : *safebasic_stock.han_allreduce_segment);
     struct block data = block_of(&call->receive, 0);
     return segment > 0 && bytes_in(data) > segment && data.count > 1;
 }
@@ -95,7 +96,7 @@ static bool misplaces_blocks(struct repair *repair)
     const struct call *call = &repair->call;
     const safebasic_module_t *module = call->module;
     if (!module->misplaced_roots)
-        repair->plan.error = examine_placement(call);
+        safebasic_plan_note(&repair->plan, examine_placement(call));
     if (!module->misplaced_roots)
         return false;
     return module->misplaced_roots[call->root] ||
@@ -124,7 +125,7 @@ enum outcome safebasic_fix_han_rank_order(struct repair *repair)
         hotfix_count(FIX_han_rank_order);
         safebasic_bypass_han(repair);
     } else if (call->kind == GATHER && call->in_place && call->module->nodes_interleave &&
-               safebasic_han_gathers_in_tasks()) {
+               !*safebasic_stock.han_gathers_simply) {
         send_own_block(call);
     }
     return PASSED_ON;

@@ -10,20 +10,28 @@ enum outcome safebasic_fix_inter_reduce_order(struct repair *repair)
     const struct call *call = &repair->call;
     struct plan *plan = &repair->plan;
     bool to_all = call->kind == ALLREDUCE;
-    int operands = to_all ? call->module->wider : call->module->peers;
-    if (!call->module->over_basic || !call->receive.used || operands == 1 ||
+    const safebasic_module_t *module = call->module;
+    int operands = to_all ? module->wider : call->send.used ? module->size : module->peers;
+    if (!module->over_basic || call->root == MPI_PROC_NULL || operands == 1 ||
         ompi_op_is_commute(call->op))
         return PASSED_ON;
     hotfix_count(FIX_inter_reduce_order);
 
     int tag = to_all ? MCA_COLL_BASE_TAG_ALLREDUCE : MCA_COLL_BASE_TAG_REDUCE;
-    struct block result = block_of(&call->receive, 0);
-    if (to_all)
-        safebasic_plan_send(plan, block_of(&call->send, 0), 0, tag, call->comm);
-    if (!to_all || rank_in(call) == 0)
-        safebasic_plan_copy(plan, safebasic_plan_fold(plan, call, result.count, tag).address,
-                            result);
-    if (to_all && call->module->size > 1)
+    struct block operand = block_of(&call->send, 0), result = block_of(&call->receive, 0);
+    struct block areas[2] = {0};
+    size_t piece = elements_in_half_piece(result.type);
+    for (size_t done = 0; done < result.count; done += piece) {
+        int first = plan->step_count;
+        struct block part = at_most(result, done, piece);
+        if (call->send.used)
+            safebasic_plan_send(plan, at_most(operand, done, piece), call->root, tag, call->comm);
+        if (to_all ? rank_in(call) == 0 : call->receive.used)
+            safebasic_plan_copy(
+                plan, safebasic_plan_fold(plan, call, areas, part.count, tag).address, part);
+        safebasic_plan_await(plan, first);
+    }
+    if (to_all && module->size > 1)
         safebasic_plan_broadcast(plan, result, hotfix_coll_local_comm(call->comm));
     return REPLACED;
 }

@@ -1,168 +1,152 @@
 /* coll_mixed_types: ranks may describe one signature with different counts and datatypes. Stock
- * cuts messages by its own count, sends its receive layout with the send type, and sizes scratch
- * memory as if extents were positive and elements never interleaved.
+ * cuts messages by its own count, applies one side's type to the other's buffer, and lays out
+ * scratch memory as if extents were positive and elements never overlapped.
  *
- * So stock gets bytes, the one description on which all ranks agree. It picks its algorithm by
- * size, which does not change. Data in one piece stays where it is; other data is packed.
+ * Most calls meet none of that, and go on unchanged. Where stock may cut, all ranks describe the
+ * data alike: as bytes if it is small, or else as one element a block. Stock picks its algorithm
+ * by size, which does not change. The other repairs are each rank's own affair.
  *
- * coll_large_totals: stock multiplies counts in ints, so large blocks are counted in larger units.
- */
-#include "coll_safebasic/mixed_types.h"
-
+ * coll_large_totals: stock multiplies counts in ints, so large counts become 1. */
 #include "coll_safebasic/data.h"
 #include "coll_safebasic/fixes.h"
-#include "coll_safebasic/stock.h"
 #include "coll_safebasic/stock_layouts.h"
+#include "coll_safebasic/views.h"
 
-static size_t block_bytes(const struct side *side)
+static bool is_unusual(const struct side *side)
 {
-    return side->used ? bytes_in(block_of(side, 0)) : 0;
+    return side->used && (is_derived(side->type) || !is_solid(side->type));
 }
 
-static size_t larger_block_bytes(const struct call *call)
+static bool sides_differ(const struct call *call)
 {
-    size_t sent = block_bytes(&call->send), received = block_bytes(&call->receive);
-    return sent > received ? sent : received;
+    return call->send.used && call->receive.used && call->send.type != call->receive.type;
 }
 
-static struct block whole(const struct call *call, const struct side *side)
+static void view_both_as_bytes(struct repair *repair)
 {
-    return (struct block){side->buffer, (size_t)side->count * (size_t)blocks_in(call, side),
-                          side->type};
+    ompi_datatype_t *byte = safebasic_byte_type(&repair->plan);
+    safebasic_view_as_bytes(repair, &repair->call.send, byte);
+    safebasic_view_as_bytes(repair, &repair->call.receive, byte);
 }
 
-static bool needs_packing(const struct call *call, const struct side *side)
+static void view_one_as_bytes(struct repair *repair, struct side *side)
 {
-    return block_bytes(side) > 0 && !is_in_one_piece(whole(call, side));
+    hotfix_count(FIX_coll_mixed_types);
+    safebasic_view_as_bytes(repair, side, safebasic_byte_type(&repair->plan));
 }
 
-static char *pack_side(struct repair *repair, const struct side *side)
-{
-    const struct call *call = &repair->call;
-    struct block all = whole(call, side);
-    char *packed = safebasic_plan_allocate(&repair->plan, bytes_in(all));
-    if (side == &call->send || (call->in_place && call->kind == ALLTOALL))
-        safebasic_plan_pack(&repair->plan, all, packed);
-    else if (call->in_place)
-        safebasic_plan_pack(&repair->plan, block_of(side, rank_in(call)),
-                            packed + (size_t)rank_in(call) * block_bytes(side));
-    if (side == &call->receive) {
-        repair->packed_result = packed;
-        repair->result = all;
-    }
-    return packed;
-}
-
-/* A small divisor of `bytes` that makes counts safe, so that stock can still cut the block into
- * segments; failing that, the whole block. */
-static size_t unit_for(const struct call *call, size_t bytes)
-{
-    enum {
-        TRIES = 4096
-    };
-    size_t most = LARGEST_SAFE_TOTAL / count_multiplier(call);
-    size_t least = most ? (bytes + most - 1) / most : bytes;
-    for (size_t unit = least; unit < least + TRIES; unit++)
-        if (bytes % unit == 0)
-            return unit;
-    return bytes;
-}
-
-static ompi_datatype_t *unit_type(struct plan *plan, size_t unit)
-{
-    ompi_datatype_t *type = OBJ_NEW(ompi_datatype_t);
-    if (type && safebasic_define_type(type, unit, MPI_BYTE, 0, (ptrdiff_t)unit) != OMPI_SUCCESS)
-        plan->error = MPI_ERR_NO_MEM;
-    safebasic_plan_adopt(plan, type);
-    return plan->error ? MPI_BYTE : type;
-}
-
-/* `twin` is a side that has been converted, whose type is shared if it fits: between two types
- * stock copies through a bounce buffer. */
-static void view_as_bytes(struct repair *repair, struct side *side, const struct side *twin)
-{
-    const struct call *call = &repair->call;
-    if (!side->used)
-        return;
-    size_t bytes = block_bytes(side);
-    if (needs_packing(call, side))
-        side->buffer = pack_side(repair, side);
-    else if (bytes > 0)
-        side->buffer += side->type->super.true_lb;
-
-    size_t unit = bytes_fit_counts(call, bytes) ? 1 : unit_for(call, bytes);
-    side->count = (int)(bytes / unit);
-    if (unit == 1)
-        side->type = MPI_BYTE;
-    else if (twin && block_bytes(twin) == bytes)
-        side->type = twin->type;
-    else
-        side->type = unit_type(&repair->plan, unit);
-}
-
-static bool view_call_as_bytes(struct repair *repair)
+/* A send type may name a byte twice, and then cannot hold the blocks of others. */
+static void mend_single_block(struct repair *repair)
 {
     struct call *call = &repair->call;
-    if ((needs_packing(call, &call->send) || needs_packing(call, &call->receive)) &&
-        safebasic_stock_takes_any_layout(call, larger_block_bytes(call)))
-        return false;
-    view_as_bytes(repair, &call->send, NULL);
-    view_as_bytes(repair, &call->receive, call->send.used ? &call->send : NULL);
-    return true;
+    struct side *side = call->kind == SCATTER ? &call->receive : &call->send;
+    if (block_bytes(side) == 0 ||
+        (call->kind == SCATTER ? fits_extent(side->type) : is_solid(side->type)))
+        return;
+    /* coll/inter allocates on every rank, and fails if the extent is negative. */
+    if (safebasic_stock_relays_through_this_rank(call) ||
+        (call->module->over_inter && extent_of(side->type) < 0 && call->kind != ALLTOALL))
+        view_one_as_bytes(repair, side);
 }
 
-static bool is_unusual(const struct call *call, const struct side *side)
+/* Up to 4.1 Bruck's algorithm lays out both buffers by the send type. It reads all of the send
+ * buffer before it writes, so the receive buffer can stand in for that. */
+static void mend_bruck(struct repair *repair)
 {
-    return side->used && (is_derived(side->type) || needs_packing(call, side));
+    struct call *call = &repair->call;
+    hotfix_count(FIX_coll_mixed_types);
+    struct block out = all_blocks_of(call, &call->send), in = all_blocks_of(call, &call->receive);
+    if (!safebasic_bruck_is_forced(call) || bytes_in(out) != bytes_in(in)) {
+        view_both_as_bytes(repair);
+        return;
+    }
+    for (int peer = 0; peer < call->module->size; peer++) {
+        out = block_of(&call->send, peer);
+        in = block_of(&call->receive, peer);
+        safebasic_plan_note(&repair->plan,
+                            ompi_datatype_sndrcv(out.address, (int)out.count, out.type, in.address,
+                                                 (int)in.count, in.type));
+    }
+    call->send = call->receive;
+}
+
+static void mend_many_blocks(struct repair *repair, size_t bytes)
+{
+    struct call *call = &repair->call;
+    struct side *side = call->kind == SCATTER ? &call->send : &call->receive;
+    bool confused = call->kind == ALLTOALL && sides_differ(call) &&
+                    hotfix_coll_bruck_confuses_sides(hotfix->release);
+    if (block_bytes(side) == 0 || (fits_extent(side->type) && !confused) ||
+        !safebasic_stock_copies_blocks(call, bytes))
+        return;
+    if (confused)
+        mend_bruck(repair);
+    if (side == &call->send && !safebasic_elements_are_apart(all_blocks_of(call, side))) {
+        view_one_as_bytes(repair, side);
+    } else if (extent_of(side->type) < 0) {
+        hotfix_count(FIX_coll_mixed_types);
+        bool twins = call->send.used && call->send.type == side->type;
+        safebasic_view_with_room(repair, side);
+        if (twins && call->kind == ALLTOALL)
+            safebasic_view_with_room(repair, &call->send);
+    }
 }
 
 enum outcome safebasic_fix_mixed_types(struct repair *repair)
 {
-    const struct call *call = &repair->call;
-    if (!bytes_fit_counts(call, larger_block_bytes(call)))
-        return PASSED_ON;
-    bool unusual = is_unusual(call, &call->send) || is_unusual(call, &call->receive);
-    if (!unusual)
-        view_solid_sides_as_bytes(&repair->call);
-    else if (view_call_as_bytes(repair))
-        hotfix_count(FIX_coll_mixed_types);
-    return PASSED_ON;
-}
-
-enum outcome safebasic_fix_large_blocks(struct repair *repair)
-{
-    const struct call *call = &repair->call;
+    struct call *call = &repair->call;
     size_t bytes = larger_block_bytes(call);
-    if (bytes_fit_counts(call, bytes))
+    if (bytes == 0)
         return PASSED_ON;
-    if (view_call_as_bytes(repair))
-        hotfix_count(FIX_coll_large_totals);
-    /* han's scatter counts a node's share in bytes, whatever the type. */
-    if (call->kind == SCATTER && bytes * count_multiplier(call) > INT_MAX)
-        safebasic_bypass_han(repair);
+    if (bytes > PIECE_BYTES && safebasic_stock_relays(call))
+        return safebasic_send_directly(repair);
+    if (safebasic_stock_may_cut(call, bytes)) {
+        if (is_unusual(&call->send) || is_unusual(&call->receive))
+            hotfix_count(FIX_coll_mixed_types);
+        if (call->kind == BCAST && !is_small(call, bytes) && safebasic_broadcast_in_pieces(repair))
+            return REPLACED;
+        if (call->kind == BCAST || is_small(call, bytes)) {
+            view_both_as_bytes(repair);
+            return PASSED_ON;
+        }
+        safebasic_view_as_single_elements(repair);
+    }
+    if (call->form != BLOCKING || call->kind == BCAST)
+        return PASSED_ON;
+    mend_single_block(repair);
+    mend_many_blocks(repair, bytes);
+    if (is_kind(call, ONLY(GATHER) | ONLY(ALLGATHER)) && sides_differ(call) &&
+        safebasic_stock_confuses_sides(call)) {
+        hotfix_count(FIX_coll_mixed_types);
+        safebasic_unify_sides(repair);
+    }
     return PASSED_ON;
 }
 
 /* tuned picks its allgatherv from the receive counts times the size of the send type. */
 enum outcome safebasic_fix_mixed_allgatherv(struct repair *repair)
 {
-    struct call *call = &repair->call;
-    if (call->in_place || call->send.type == call->receive.type)
-        return PASSED_ON;
-    struct block sent = block_of(&call->send, 0), own = block_of(&call->receive, rank_in(call));
-    if (bytes_in(sent) != bytes_in(own))
-        return PASSED_ON;
-    hotfix_count(FIX_coll_mixed_types);
-    if (bytes_in(own) == 0 || (is_in_one_piece(sent) && is_in_one_piece(own))) {
-        if (bytes_in(own) > 0)
-            call->send.buffer += sent.type->super.true_lb - own.type->super.true_lb;
-    } else {
-        /* Stock would make this copy itself. */
-        repair->plan.error = ompi_datatype_sndrcv(sent.address, (int)sent.count, sent.type,
-                                                  own.address, (int)own.count, own.type);
-        call->send.buffer = MPI_IN_PLACE;
+    if (sides_differ(&repair->call)) {
+        hotfix_count(FIX_coll_mixed_types);
+        safebasic_unify_sides(repair);
     }
-    call->send.count = (int)own.count;
-    call->send.type = own.type;
+    return PASSED_ON;
+}
+
+static bool count_is_unsafe(const struct call *call, const struct side *side)
+{
+    return side->used && !is_safe_count(call, (size_t)side->count);
+}
+
+enum outcome safebasic_fix_large_blocks(struct repair *repair)
+{
+    const struct call *call = &repair->call;
+    if (count_is_unsafe(call, &call->send) || count_is_unsafe(call, &call->receive)) {
+        hotfix_count(FIX_coll_large_totals);
+        safebasic_view_as_single_elements(repair);
+    }
+    /* han's scatter counts a node's share in bytes, whatever the type. */
+    if (call->kind == SCATTER && larger_block_bytes(call) * count_multiplier(call) > INT_MAX)
+        safebasic_bypass_han(repair);
     return PASSED_ON;
 }

@@ -1,8 +1,11 @@
 #include "coll_safebasic/module.h"
 
 #include "coll_safebasic/fixes.h"
+#include "coll_safebasic/offloads.h"
 #include "coll_safebasic/stock.h"
-#include "common/host/coll_request.h"
+#include "coll_safebasic/stock_parameters.h"
+
+#include "ompi/runtime/mpiruntime.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -38,6 +41,9 @@ static void choose_routine_kinds(safebasic_module_t *module)
     if (module->over_inter)
         blocking &= ~INTER_VECTORS;
     blocking &= ~(module->han_kinds | module->hidden_han_kinds);
+    /* These call other collectives, which an offload may take. See safebasic_byte_type. */
+    if (safebasic_offloaded)
+        blocking &= ~(module->inter ? UNIFORM : ONLY(ALLGATHER));
     if (module->size == 1)
         blocking &= ~ONLY(ALLTOALLW);
     if (safebasic_tags_are_narrow())
@@ -46,27 +52,54 @@ static void choose_routine_kinds(safebasic_module_t *module)
     module->routine[NONBLOCKING] = nonblocking;
 }
 
-/* Each slot that we take adds to the cost of making a communicator. */
+int safebasic_sound_kinds(void)
+{
+    return ONLY(BARRIER) | (safebasic_tags_are_narrow() ? 0 : NEIGHBORS & ~NEIGHBOR_UNIFORM);
+}
+
+/* Each slot that we take adds to the cost of making a communicator. One module has most of them,
+ * so its references are dropped together. */
 static void take_slots(safebasic_module_t *module, struct hotfix_coll_slot *table)
 {
-    int sound = ONLY(BARRIER) | (safebasic_tags_are_narrow() ? 0 : NEIGHBORS & ~NEIGHBOR_UNIFORM);
-    int taken = 0;
+    mca_coll_base_module_t *usual = table[slot_of(BCAST, NONBLOCKING)].module;
+    int sound = safebasic_sound_kinds(), left = 0, unusual = 0;
 #pragma GCC unroll 3
     for (enum form form = BLOCKING; form < FORM_COUNT; form++)
 #pragma GCC unroll 22
-        for (enum kind kind = 0; kind < KIND_COUNT; kind++)
-            if (table[slot_of(kind, form)].module && !(form == BLOCKING && (sound & ONLY(kind)))) {
-                hotfix_coll_take_slot(&table[slot_of(kind, form)], safebasic_entries[kind][form],
-                                      &module->super);
-                taken++;
+        for (enum kind kind = 0; kind < KIND_COUNT; kind++) {
+            struct hotfix_coll_slot *slot = &table[slot_of(kind, form)];
+            if (form == BLOCKING || OPAL_UNLIKELY(slot->module != usual)) {
+                if (!slot->module || (form == BLOCKING && (sound & ONLY(kind)))) {
+                    left++;
+                    continue;
+                }
+                hotfix_coll_add_references(slot->module, -1);
+                unusual++;
             }
-    module->super.super.obj_reference_count += taken;
+            *slot = (struct hotfix_coll_slot){safebasic_entries[kind][form], &module->super};
+        }
+    hotfix_coll_add_references(usual, unusual + left - HOTFIX_COLL_SLOTS);
+    hotfix_coll_add_references(&module->super, HOTFIX_COLL_SLOTS - left);
+}
+
+static void take_slots_but_offloaded(safebasic_module_t *module, ompi_communicator_t *comm)
+{
+    struct hotfix_coll_slot *table = hotfix_coll_slots(comm);
+    bool offloaded[HOTFIX_COLL_SLOTS] = {0};
+    bool any = safebasic_offloaded && safebasic_mark_offloaded_slots(comm, offloaded);
+    take_slots(module, table);
+    for (int slot = 0; any && slot < HOTFIX_COLL_SLOTS; slot++)
+        if (offloaded[slot] && table[slot].module == &module->super) {
+            table[slot] = module->below[slot];
+            hotfix_coll_add_references(table[slot].module, 1);
+            hotfix_coll_add_references(&module->super, -1);
+        }
 }
 
 /* han releases itself when it gives up a slot (see stock.c). */
 static void note_han(safebasic_module_t *module, mca_coll_base_module_t *han)
 {
-    if (!safebasic_is_stock(han, STOCK_HAN))
+    if (!han || safebasic_stock_of(han) != STOCK_HAN)
         return;
     module->han = han;
     for (enum kind kind = 0; kind <= SCATTERV; kind++)
@@ -86,8 +119,8 @@ static void note_inter(safebasic_module_t *module, ompi_communicator_t *comm)
         for (enum kind kind = 0; kind <= SCATTERV; kind++)
             if (hotfix_coll_functions(module->sync)[kind])
                 module->below[kind] = hotfix_coll_slot_under(comm, module->sync, (int)kind);
-    module->over_basic = safebasic_is_stock(module->below[GATHER].module, STOCK_BASIC);
-    module->over_inter = safebasic_is_stock(module->below[GATHER].module, STOCK_INTER);
+    module->over_basic = safebasic_stock_of(module->below[GATHER].module) == STOCK_BASIC;
+    module->over_inter = safebasic_stock_of(module->below[GATHER].module) == STOCK_INTER;
 }
 
 /* The framework disables only the modules that are in the table, once for each of their slots. */
@@ -112,6 +145,9 @@ static int disable(mca_coll_base_module_t *base, ompi_communicator_t *comm)
 static int enable(mca_coll_base_module_t *base, ompi_communicator_t *comm)
 {
     safebasic_module_t *module = (safebasic_module_t *)base;
+    /* The framework will refuse this communicator, unless a module above us makes up for it. */
+    if (!hotfix_coll_slots(comm)[slot_of(BCAST, NONBLOCKING)].module)
+        return OMPI_ERR_NOT_AVAILABLE;
     memcpy(module->below, hotfix_coll_slots(comm), sizeof module->below);
     module->inter = OMPI_COMM_IS_INTER(comm);
     module->size = hotfix_comm_local_group(comm)->grp_proc_count;
@@ -121,7 +157,7 @@ static int enable(mca_coll_base_module_t *base, ompi_communicator_t *comm)
     safebasic_set_tag_alarm(module);
 
     /* coll/cuda and coll/adapt hide who serves the reductions, but leave the gather alone. */
-    if (safebasic_is_stock(module->below[GATHER].module, STOCK_SYNC))
+    if (safebasic_stock_of(module->below[GATHER].module) == STOCK_SYNC)
         module->sync = module->below[GATHER].module;
     if (module->inter)
         note_inter(module, comm);
@@ -130,18 +166,24 @@ static int enable(mca_coll_base_module_t *base, ompi_communicator_t *comm)
     if (hotfix_coll_any_to_disable(comm))
         base->coll_module_disable = disable;
     choose_routine_kinds(module);
-    take_slots(module, hotfix_coll_slots(comm));
+    for (enum kind kind = 0; *safebasic_stock.tuned_has_rules && kind < KIND_COUNT; kind++)
+        module->forced[kind] = (unsigned char)*safebasic_stock.tuned_algorithm[kind];
+    take_slots_but_offloaded(module, comm);
     return OMPI_SUCCESS;
 }
 
 mca_coll_base_module_t *safebasic_module_create(ompi_communicator_t *comm)
 {
     hotfix_set fixes = hotfix_fixes_for(comm);
-    if (!fixes || !hotfix_coll_request_fits())
+    if (!fixes)
         return NULL;
     safebasic_module_t *module = OBJ_NEW(safebasic_module_t);
-    if (!module)
+    /* A query cannot fail, and to go on without the fixes would hang the peers. */
+    if (!module) {
+        hotfix_say("out of memory for a communicator's collectives");
+        ompi_mpi_abort(MPI_COMM_WORLD, MPI_ERR_NO_MEM);
         return NULL;
+    }
     module->fixes = fixes;
     module->super.coll_module_enable = enable;
     return &module->super;

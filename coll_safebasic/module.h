@@ -81,6 +81,7 @@ typedef struct safebasic_module {
     mca_coll_base_module_t *han, *sync; /* if they are below us */
     int han_kinds; /* whose blocking slots we took from it; each holds a reference */
     int hidden_han_kinds, kinds_under_way; /* that reach it through another module; see stock.c */
+    unsigned char forced[KIND_COUNT]; /* tuned's algorithms, which it reads for each communicator */
 
     volatile int32_t *next_tag;
     int tag_alarm; /* once the next tag is this or lower, tags.c must look at it */
@@ -93,10 +94,14 @@ typedef struct safebasic_module {
     struct hotfix_coll_slot below[HOTFIX_COLL_SLOTS];
 } safebasic_module_t;
 
+/* The kinds whose blocking form needs no fix. */
+int safebasic_sound_kinds(void);
+
 /* NULL if no fix applies to `comm`. */
 mca_coll_base_module_t *safebasic_module_create(ompi_communicator_t *comm);
 
 /* Our function for each slot. */
 extern const hotfix_coll_function safebasic_entries[KIND_COUNT][FORM_COUNT];
+extern const char *const safebasic_kind_names[KIND_COUNT];
 
 #endif

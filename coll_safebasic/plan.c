@@ -2,6 +2,7 @@
 #include "coll_safebasic/plan.h"
 
 #include "coll_safebasic/repair.h"
+#include "common/host/comm_references.h"
 
 #include <stdlib.h>
 
@@ -78,7 +79,7 @@ void safebasic_plan_hold_comm(struct plan *plan, ompi_communicator_t *comm)
 {
     if (OMPI_COMM_IS_INTRINSIC(comm))
         return;
-    hotfix_coll_retain_comm(comm);
+    hotfix_comm_retain(comm);
     hold(plan, (struct holding){.object = (opal_object_t *)comm, .users = true});
 }
 
@@ -130,6 +131,11 @@ void safebasic_plan_unpack(struct plan *plan, const char *packed, struct block t
     add(plan, (struct step){UNPACK, .block = to, .other = (char *)packed});
 }
 
+void safebasic_plan_stream(struct plan *plan, struct stream *stream, size_t offset)
+{
+    add(plan, (struct step){STREAM, .block.count = offset, .stream = stream});
+}
+
 void safebasic_plan_copy(struct plan *plan, const char *from, struct block to)
 {
     add(plan, (struct step){COPY, .block = to, .other = (char *)from});
@@ -160,14 +166,15 @@ void safebasic_plan_stock(struct plan *plan, const struct repair *repair)
         plan->steps[plan->step_count - 1].persistent = request;
 }
 
-struct block safebasic_plan_fold(struct plan *plan, const struct call *call, size_t count, int tag)
+struct block safebasic_plan_fold(struct plan *plan, const struct call *call, struct block areas[2],
+                                 size_t count, int tag)
 {
     int peers = call->module->peers;
-    struct block areas[2] = {0};
     for (int peer = 0; peer < peers; peer++) {
         struct block *next = &areas[peer % 2];
-        if (peer < 2)
+        if (!next->type)
             *next = safebasic_plan_scratch(plan, count, call->receive.type);
+        next->count = count;
         safebasic_plan_receive(plan, *next, peer, tag, call->comm);
         safebasic_plan_await(plan, plan->step_count - 1);
         if (peer > 0)

@@ -9,6 +9,7 @@
 #include "coll_safebasic/call.h"
 
 struct repair;
+struct stream;
 
 enum action {
     SEND,
@@ -16,6 +17,7 @@ enum action {
     AWAIT,
     PACK,
     UNPACK,
+    STREAM,
     COPY,
     COMBINE,
     LOCAL_BROADCAST,
@@ -33,6 +35,7 @@ struct step {
         char *other; /* packed data, or data laid out like the block */
         const struct repair *repair;
         ompi_request_t *persistent;
+        struct stream *stream; /* the block's count is then an offset */
     };
     ompi_op_t *op;
     ompi_request_t *request; /* while the step is under way */
@@ -51,6 +54,13 @@ struct plan {
     int error;
     int position, awaited; /* of a run: the next step, and how far an AWAIT has come */
 };
+
+/* The first error stays. */
+static inline void safebasic_plan_note(struct plan *plan, int status)
+{
+    if (plan->error == OMPI_SUCCESS)
+        plan->error = status;
+}
 
 /* plan.c: resources. */
 void *safebasic_plan_allocate(struct plan *plan, size_t bytes);
@@ -71,16 +81,19 @@ void safebasic_plan_receive(struct plan *plan, struct block block, int peer, int
 void safebasic_plan_await(struct plan *plan, int first);
 void safebasic_plan_pack(struct plan *plan, struct block from, char *packed);
 void safebasic_plan_unpack(struct plan *plan, const char *packed, struct block to);
+void safebasic_plan_stream(struct plan *plan, struct stream *stream, size_t offset);
 void safebasic_plan_copy(struct plan *plan, const char *from, struct block to);
 /* `right` becomes left op right. */
 void safebasic_plan_combine(struct plan *plan, ompi_op_t *op, const char *left, struct block right);
 /* From rank 0. Only for blocking calls. */
 void safebasic_plan_broadcast(struct plan *plan, struct block block, ompi_communicator_t *comm);
-/* The repaired call itself. No AWAIT may come before it. */
+/* The repaired call itself. In the nonblocking form no AWAIT may come before it. */
 void safebasic_plan_stock(struct plan *plan, const struct repair *repair);
-/* Receives `count` elements from each peer of `call` and reduces them in rank order. The result
- * is in scratch memory, since the user's may be on a GPU. */
-struct block safebasic_plan_fold(struct plan *plan, const struct call *call, size_t count, int tag);
+/* Receives `count` elements from each peer of `call` and reduces them in rank order. The result is
+ * in one of two scratch `areas`, since the user's memory may be on a GPU. They start out zeroed,
+ * and may serve again for a count that is no greater. */
+struct block safebasic_plan_fold(struct plan *plan, const struct call *call, struct block areas[2],
+                                 size_t count, int tag);
 
 /* run.c. After an error the messages still go on, so that peers do not hang. */
 int safebasic_plan_run(struct plan *plan);

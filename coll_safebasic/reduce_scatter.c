@@ -120,7 +120,8 @@ enum outcome safebasic_reduce_in_chunks(struct repair *repair, size_t total)
     struct block reduced = result_of(call);
     if (rank_in(call) < division.workers) {
         chunk = chunk_of(total, rank_in(call), division.workers);
-        reduced = safebasic_plan_fold(&repair->plan, call, chunk.end - chunk.first, tag);
+        struct block areas[2] = {0};
+        reduced = safebasic_plan_fold(&repair->plan, call, areas, chunk.end - chunk.first, tag);
     }
     if (call->in_place)
         safebasic_plan_await(&repair->plan, 0);

@@ -21,7 +21,8 @@ static enum outcome fix_ignored_arguments(struct repair *repair)
     return PASSED_ON;
 }
 
-/* First the fixes that rewrite arguments, then those that may bring their own algorithm. */
+/* In the main, first the fixes that rewrite arguments, then those with an algorithm of their own.
+ */
 static const struct stage {
     enum hotfix_id fix;
     int where, kinds;
@@ -35,9 +36,10 @@ static const struct stage {
                                                                    safebasic_fix_idle_rank_tags},
     {FIX_alltoall_in_place,      LATER | BOTH,   ALLTOALLS,        safebasic_fix_alltoall_in_place},
     {FIX_coll_mixed_types,       LATER | INTRA,  ONLY(ALLTOALLW),  safebasic_fix_backward_blocks},
-    {FIX_coll_mixed_types,       ALWAYS | BOTH,  UNIFORM,          safebasic_fix_mixed_types},
     {FIX_coll_large_totals,      ALWAYS | BOTH,  UNIFORM,          safebasic_fix_large_blocks},
+    {FIX_coll_mixed_types,       ALWAYS | BOTH,  UNIFORM,          safebasic_fix_mixed_types},
     {FIX_coll_mixed_types,       NOW | INTRA,    ONLY(ALLGATHERV), safebasic_fix_mixed_allgatherv},
+    {FIX_reduce_type_bounds,     NOW | INTRA,    ONLY(REDUCE),     safebasic_reduce_in_pieces},
     {FIX_reduce_type_bounds,     ALWAYS | BOTH,  REDUCTIONS,       safebasic_fix_reduce_type_bounds},
     {FIX_inter_split_type,       NOW | INTER,    ONLY(ALLREDUCE),  safebasic_fix_inter_in_place},
     {FIX_self_alltoallw_offsets, NOW | INTRA,    ONLY(ALLTOALLW),  safebasic_fix_self_alltoallw},

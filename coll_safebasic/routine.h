@@ -1,19 +1,11 @@
-/* The short path, for calls that need no more than a few arguments adjusted. Whatever it accepts,
- * safebasic_repair would treat in the same way: one rank may come here while its peer goes there.
- */
+/* The short path, for calls that need no more than a few arguments adjusted. One rank may come here
+ * while its peer goes to safebasic_repair, so both must lead to the same messages. */
 #ifndef SAFEBASIC_ROUTINE_H
 #define SAFEBASIC_ROUTINE_H
 
 #include "coll_safebasic/freed_handles.h"
 #include "coll_safebasic/ignored_arguments.h"
-#include "coll_safebasic/mixed_types.h"
 #include "coll_safebasic/stock.h"
-
-SPECIALISED bool is_solid(const ompi_datatype_t *type)
-{
-    return (type->super.flags & OPAL_DATATYPE_FLAG_NO_GAPS) && type->super.true_lb == 0 &&
-           type->super.size > 0;
-}
 
 SPECIALISED bool side_is_routine(const struct call *call, const struct side *side)
 {
@@ -30,7 +22,7 @@ SPECIALISED bool side_is_routine(const struct call *call, const struct side *sid
     size_t bytes = (size_t)side->count * side->type->super.size;
     if (is_kind(call, NEIGHBORS))
         return bytes > 0;
-    return is_solid(side->type) && bytes > 0 && bytes_fit_counts(call, bytes);
+    return is_solid(side->type) && bytes > 0 && is_small(call, bytes);
 }
 
 SPECIALISED bool reduction_is_routine(const struct call *call)
@@ -63,10 +55,23 @@ SPECIALISED bool is_routine(const struct call *call)
     return side_is_routine(call, &call->send) && side_is_routine(call, &call->receive);
 }
 
+/* coll_mixed_types: this costs less than finding out whether stock needs it. */
+SPECIALISED void view_solid_side_as_bytes(struct side *side)
+{
+    if (!side->used)
+        return;
+    if (OPAL_UNLIKELY(is_derived(side->type)))
+        hotfix_count(FIX_coll_mixed_types);
+    side->count *= (int)side->type->super.size;
+    side->type = MPI_BYTE;
+}
+
 SPECIALISED int run_routine(struct call *call)
 {
-    if (is_kind(call, UNIFORM) && has_fix(call, FIX_coll_mixed_types))
-        view_solid_sides_as_bytes(call);
+    if (is_kind(call, UNIFORM) && has_fix(call, FIX_coll_mixed_types)) {
+        view_solid_side_as_bytes(&call->send);
+        view_solid_side_as_bytes(&call->receive);
+    }
     if (has_fix(call, FIX_coll_ignored_arguments))
         replace_ignored_arguments(call);
     int status = hand_over(call, *slot_below(call));

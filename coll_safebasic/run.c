@@ -3,16 +3,10 @@
 #include "coll_safebasic/repair.h"
 #include "common/host/coll_request.h"
 
-static void note(struct plan *plan, int status)
-{
-    if (plan->error == OMPI_SUCCESS)
-        plan->error = status;
-}
-
 /* Waiting frees a request unless it failed, or is persistent. */
 static void finish(struct plan *plan, struct step *step)
 {
-    note(plan, ompi_request_wait(&step->request, MPI_STATUS_IGNORE));
+    safebasic_plan_note(plan, ompi_request_wait(&step->request, MPI_STATUS_IGNORE));
     if (step->request != MPI_REQUEST_NULL && step->action != START_STOCK)
         ompi_request_free(&step->request);
     step->request = NULL;
@@ -69,6 +63,8 @@ static int perform(struct step *step, bool failed)
         return safebasic_pack(*block, step->other);
     case UNPACK:
         return failed ? OMPI_SUCCESS : safebasic_unpack(step->other, *block);
+    case STREAM:
+        return failed ? OMPI_SUCCESS : safebasic_convert_piece(step->stream, block->count);
     case COPY:
         return failed ? OMPI_SUCCESS : copy(step->other, *block);
     case COMBINE:
@@ -96,7 +92,7 @@ static bool proceed(struct plan *plan, bool may_block)
         int status = perform(step, plan->error != OMPI_SUCCESS);
         if (status != OMPI_SUCCESS) {
             step->request = NULL;
-            note(plan, status);
+            safebasic_plan_note(plan, status);
         }
     }
     return await(plan, 0, may_block);

@@ -1,5 +1,38 @@
 #include "coll_safebasic/stock.h"
 
+#include <stdatomic.h>
+#include <string.h>
+
+/* The modules' classes, as they have been met. */
+static const opal_class_t *_Atomic classes[STOCK_OTHER];
+
+void safebasic_forget_stock(void)
+{
+    for (enum stock stock = 0; stock < STOCK_OTHER; stock++)
+        classes[stock] = NULL;
+}
+
+enum stock safebasic_stock_of(const mca_coll_base_module_t *module)
+{
+    static const char *const names[STOCK_OTHER] = {
+        [STOCK_TUNED] = "mca_coll_tuned_module_t", [STOCK_LIBNBC] = "ompi_coll_libnbc_module_t",
+        [STOCK_HAN] = "mca_coll_han_module_t",     [STOCK_BASIC] = "mca_coll_basic_module_t",
+        [STOCK_INTER] = "mca_coll_inter_module_t", [STOCK_SELF] = "mca_coll_self_module_t",
+        [STOCK_SYNC] = "mca_coll_sync_module_t"};
+    if (!module)
+        return STOCK_OTHER;
+    const opal_class_t *class = module->super.obj_class;
+    for (enum stock stock = 0; stock < STOCK_OTHER; stock++)
+        if (atomic_load_explicit(&classes[stock], memory_order_relaxed) == class)
+            return stock;
+    for (enum stock stock = 0; stock < STOCK_OTHER; stock++)
+        if (strcmp(class->cls_name, names[stock]) == 0) {
+            classes[stock] = class;
+            return stock;
+        }
+    return STOCK_OTHER;
+}
+
 static __attribute__((noinline)) int hand_over_any(const struct call *call,
                                                    struct hotfix_coll_slot slot)
 {

@@ -4,20 +4,21 @@
 
 #include "coll_safebasic/call.h"
 
-#include <string.h>
+enum stock {
+    STOCK_TUNED,
+    STOCK_LIBNBC,
+    STOCK_HAN,
+    STOCK_BASIC,
+    STOCK_INTER,
+    STOCK_SELF,
+    STOCK_SYNC,
+    STOCK_OTHER /* coll/adapt, coll/sm or coll/cuda */
+};
 
-#define STOCK_BASIC "mca_coll_basic_module_t"
-#define STOCK_HAN "mca_coll_han_module_t"
-#define STOCK_INTER "mca_coll_inter_module_t"
-#define STOCK_LIBNBC "ompi_coll_libnbc_module_t"
-#define STOCK_SELF "mca_coll_self_module_t"
-#define STOCK_SYNC "mca_coll_sync_module_t"
-#define STOCK_TUNED "mca_coll_tuned_module_t"
+enum stock safebasic_stock_of(const mca_coll_base_module_t *module);
 
-static inline bool safebasic_is_stock(const mca_coll_base_module_t *module, const char *class_name)
-{
-    return module && strcmp(module->super.obj_class->cls_name, class_name) == 0;
-}
+/* Call when the components have been loaded anew. */
+void safebasic_forget_stock(void);
 
 /* Who does the work of a blocking collective: coll/sync only adds barriers around it. */
 static inline struct hotfix_coll_slot safebasic_past_sync(const safebasic_module_t *module,

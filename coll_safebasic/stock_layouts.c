@@ -1,101 +1,139 @@
 #include "coll_safebasic/stock_layouts.h"
 
 #include "coll_safebasic/stock.h"
+#include "coll_safebasic/stock_parameters.h"
 
-/* From this size tuned's own rules cut broadcasts, and exchange small blocks through scratch. */
+/* Where tuned's own rules cut broadcasts and use Bruck's all-to-all, from 4.1.0 to 5.0. */
 enum {
-    TUNED_CUTS_FROM_RANKS = 16,
-    TUNED_LARGEST_SMALL_BLOCK = 2048
+    MANY_RANKS = 16,
+    SMALLEST_CUT_BROADCAST = 16 * 1024,
+    LARGEST_BRUCK_BLOCK = 2048,
+    BRUCK = 3 /* the algorithm's number */
 };
 
-/* The parameters' storage, since MPI_T may change some. NULL if the component is not there. */
-static const bool *tuned_has_rules, *ibcast_ignores_size, *han_gathers_simply;
-static const int *ibcast_algorithm, *han_allreduce_segment, *han_reduce_segment;
-
-/* The algorithms that reorder operands whatever the operation, by their numbers. */
-static struct forced {
-    enum kind kind;
-    bool blocking;
-    const char *parameter;
-    int reordering;
-    const int *algorithm;
-} forced[] = {
-    {REDUCE, true, "reduce_algorithm", .reordering = ONLY(2) | ONLY(3) | ONLY(4) | ONLY(5)},
-    {ALLREDUCE, true, "allreduce_algorithm", .reordering = ONLY(4) | ONLY(5)},
-    {REDUCE_SCATTER, true, "reduce_scatter_algorithm", .reordering = ONLY(2) | ONLY(3)},
-    {REDUCE, false, "ireduce_algorithm", .reordering = ONLY(1) | ONLY(3)},
-    {ALLREDUCE, false, "iallreduce_algorithm", .reordering = ONLY(1) | ONLY(3)},
-};
-
-static const void *storage_of(const char *component, const char *name)
+/* Of a module that we cannot see through we expect the worst, which is han. */
+static enum stock stock_of(const struct call *call)
 {
-    const void *storage = NULL;
-    int index = mca_base_var_find("ompi", "coll", component, name);
-    if (index < 0 || mca_base_var_get_value(index, &storage, NULL, NULL) != OPAL_SUCCESS)
-        return NULL;
-    return storage;
+    if (call->form != BLOCKING)
+        return safebasic_stock_of(slot_below(call)->module);
+    enum stock stock =
+        safebasic_stock_of(safebasic_past_sync(call->module, call->comm, call->kind).module);
+    return stock == STOCK_OTHER ? STOCK_HAN : stock;
 }
 
-void safebasic_find_stock_parameters(void)
+static bool has_rules_file(void)
 {
-    tuned_has_rules = storage_of("tuned", "use_dynamic_rules");
-    ibcast_ignores_size = storage_of("libnbc", "ibcast_skip_dt_decision");
-    ibcast_algorithm = storage_of("libnbc", "ibcast_algorithm");
-    han_allreduce_segment = storage_of("han", "allreduce_segsize");
-    han_reduce_segment = storage_of("han", "reduce_segsize");
-    han_gathers_simply = storage_of("han", "use_simple_gather");
-    for (struct forced *each = forced; each < forced + sizeof forced / sizeof *forced; each++)
-        each->algorithm = storage_of(each->blocking ? "tuned" : "libnbc", each->parameter);
+    return *safebasic_stock.tuned_has_rules && *safebasic_stock.tuned_rules_file;
+}
+
+/* Whether something other than tuned's own rules may choose the algorithm. */
+static bool is_steered(const struct call *call)
+{
+    return call->module->forced[call->kind] || has_rules_file();
+}
+
+bool safebasic_stock_may_cut(const struct call *call, size_t bytes)
+{
+    switch (stock_of(call)) {
+    case STOCK_TUNED:
+        if (call->kind != BCAST)
+            return call->kind == GATHER && is_steered(call);
+        return is_steered(call) ||
+               (call->module->size >= MANY_RANKS && bytes >= SMALLEST_CUT_BROADCAST);
+    case STOCK_LIBNBC:
+        return call->kind == BCAST && !call->module->inter &&
+               (*safebasic_stock.libnbc_algorithm[BCAST] || !*safebasic_stock.ibcast_ignores_size);
+    case STOCK_HAN:
+    case STOCK_OTHER:
+        return true;
+    default:
+        return false;
+    }
+}
+
+bool safebasic_stock_relays(const struct call *call)
+{
+    const int rooted = ONLY(GATHER) | ONLY(SCATTER);
+    switch (stock_of(call)) {
+    case STOCK_TUNED: /* the smallest binomial tree with an inner node */
+        return is_kind(call, rooted) && call->module->size >= 4;
+    case STOCK_HAN:
+        return is_kind(call, rooted);
+    case STOCK_INTER:
+        return is_kind(call, rooted | ONLY(ALLGATHER));
+    case STOCK_BASIC:
+        return call->kind == ALLGATHER && call->module->inter;
+    default:
+        return false;
+    }
+}
+
+bool safebasic_stock_relays_through_this_rank(const struct call *call)
+{
+    if (!safebasic_stock_relays(call))
+        return false;
+    if (call->module->inter)
+        return rank_in(call) == 0;
+    int size = call->module->size, place = (rank_in(call) + size - call->root) % size;
+    return place > 0 && (stock_of(call) == STOCK_HAN || (place % 2 == 0 && place + 1 < size));
+}
+
+bool safebasic_bruck_is_forced(const struct call *call)
+{
+    return call->module->forced[ALLTOALL] == BRUCK && !has_rules_file();
+}
+
+static bool may_take_bruck(const struct call *call, size_t bytes)
+{
+    if (call->in_place)
+        return false;
+    /* We do not read a rules file. For large buffers Bruck's is so poor a choice, and the repair so
+     * dear, that we take the file not to name it. */
+    if (has_rules_file() && bytes * (size_t)call->module->size <= PIECE_BYTES / 2)
+        return true;
+    if (call->module->forced[ALLTOALL])
+        return call->module->forced[ALLTOALL] == BRUCK;
+    return call->module->size >= MANY_RANKS && bytes <= LARGEST_BRUCK_BLOCK;
+}
+
+bool safebasic_stock_copies_blocks(const struct call *call, size_t bytes)
+{
+    enum stock stock = stock_of(call);
+    if (stock != STOCK_TUNED || call->kind == BCAST)
+        return stock == STOCK_HAN;
+    if (call->kind == ALLTOALL)
+        return may_take_bruck(call, bytes);
+    return call->kind == ALLGATHER || call->root > 0;
+}
+
+bool safebasic_stock_confuses_sides(const struct call *call)
+{
+    enum stock stock = stock_of(call);
+    return stock == STOCK_HAN ||
+           (stock == STOCK_TUNED && call->kind == ALLGATHER && is_steered(call));
+}
+
+bool safebasic_stock_allots_extents(const struct call *call)
+{
+    bool han = call->module->han && call->form == BLOCKING &&
+               is_kind(call, call->module->han_kinds | call->module->hidden_han_kinds);
+    if (call->kind == ALLREDUCE)
+        return han && *safebasic_stock.han_allreduce_uses_adapt;
+    return call->kind == REDUCE && !call->module->inter && call->form != PERSISTENT &&
+           (han || *safebasic_stock.adapt_priority > 0);
 }
 
 bool safebasic_forced_out_of_order(const struct call *call)
 {
-    bool blocking = call->form == BLOCKING;
-    if (ompi_op_is_commute(call->op) || (blocking && !(tuned_has_rules && *tuned_has_rules)))
+    /* The algorithms that reorder operands whatever the operation, by their numbers. */
+    static const int tuned[KIND_COUNT] = {[REDUCE] = ONLY(2) | ONLY(3) | ONLY(4) | ONLY(5),
+                                          [ALLREDUCE] = ONLY(4) | ONLY(5),
+                                          [REDUCE_SCATTER] = ONLY(2) | ONLY(3)};
+    static const int libnbc[KIND_COUNT] = {
+        [REDUCE] = ONLY(1) | ONLY(3), [ALLREDUCE] = ONLY(1) | ONLY(3)};
+    if (ompi_op_is_commute(call->op))
         return false;
-    for (struct forced *each = forced; each < forced + sizeof forced / sizeof *forced; each++)
-        if (each->kind == call->kind && each->blocking == blocking)
-            return each->algorithm && (each->reordering & ONLY(*each->algorithm));
-    return false;
-}
-
-size_t safebasic_han_segment(enum kind reduction)
-{
-    const int *segment = reduction == REDUCE ? han_reduce_segment : han_allreduce_segment;
-    return segment ? (size_t)*segment : 0;
-}
-
-bool safebasic_han_gathers_in_tasks(void)
-{
-    return han_gathers_simply && !*han_gathers_simply;
-}
-
-static bool libnbc_takes_any_layout(const struct call *call)
-{
-    if (call->kind == BCAST && !call->module->inter)
-        return ibcast_algorithm && *ibcast_algorithm == 0 && ibcast_ignores_size &&
-               *ibcast_ignores_size;
-    return !(call->kind == ALLTOALL && call->in_place);
-}
-
-static bool tuned_takes_any_layout(const struct call *call, size_t block_bytes)
-{
-    if (!tuned_has_rules || *tuned_has_rules)
-        return false;
-    bool few = call->module->size < TUNED_CUTS_FROM_RANKS;
-    if (call->kind == ALLTOALL)
-        return few || call->in_place || block_bytes > TUNED_LARGEST_SMALL_BLOCK;
-    return call->kind == BCAST && few;
-}
-
-bool safebasic_stock_takes_any_layout(const struct call *call, size_t block_bytes)
-{
-    const mca_coll_base_module_t *stock = slot_below(call)->module;
-    if (safebasic_is_stock(stock, STOCK_LIBNBC))
-        return libnbc_takes_any_layout(call);
-    if (safebasic_is_stock(stock, STOCK_TUNED))
-        return tuned_takes_any_layout(call, block_bytes);
-    if (safebasic_is_stock(stock, STOCK_BASIC))
-        return call->kind != ALLGATHER;
-    return safebasic_is_stock(stock, STOCK_SELF);
+    if (call->form != BLOCKING)
+        return libnbc[call->kind] & ONLY(*safebasic_stock.libnbc_algorithm[call->kind]);
+    return tuned[call->kind] & ONLY(call->module->forced[call->kind]);
 }

@@ -1,23 +1,31 @@
-/* How stock cuts and lays out data. Where it is right for any layout, packing only costs time. */
+/* What stock will do with the data of a call. Where that is right for any layout, we do nothing.
+ * Unless it says "this rank", each answer is the same on every rank. `bytes` are a block's. */
 #ifndef SAFEBASIC_STOCK_LAYOUTS_H
 #define SAFEBASIC_STOCK_LAYOUTS_H
 
 #include "coll_safebasic/call.h"
 
-/* Call once the stock components have registered their parameters. */
-void safebasic_find_stock_parameters(void);
+/* Whether it may cut the data into segments, which each rank counts in its own elements. */
+bool safebasic_stock_may_cut(const struct call *call, size_t bytes);
 
-/* In bytes; 0 without han. */
-size_t safebasic_han_segment(enum kind reduction);
+/* Whether blocks may pass through other ranks, which lay them out like their own single block. */
+bool safebasic_stock_relays(const struct call *call);
+bool safebasic_stock_relays_through_this_rank(const struct call *call);
 
-/* Whether han's other gather has been chosen over its simple one. */
-bool safebasic_han_gathers_in_tasks(void);
+/* Whether this rank may copy a buffer of many blocks to scratch memory of the same layout. */
+bool safebasic_stock_copies_blocks(const struct call *call, size_t bytes);
+
+/* Whether an all-to-all takes Bruck's algorithm whatever its size. */
+bool safebasic_bruck_is_forced(const struct call *call);
+
+/* Whether it may apply the send arguments of a gather or allgather to the receive buffer, or the
+ * receive arguments to the send buffer. */
+bool safebasic_stock_confuses_sides(const struct call *call);
+
+/* Whether a reduction's scratch memory may be just the count times the extent. */
+bool safebasic_stock_allots_extents(const struct call *call);
 
 /* Whether the operation does not commute, and a parameter forces an algorithm that needs it to. */
 bool safebasic_forced_out_of_order(const struct call *call);
-
-/* Whether stock passes each block of this call whole to the pml, with the caller's own type. Its
- * messages are then the same as those of a peer that describes the blocks as bytes. */
-bool safebasic_stock_takes_any_layout(const struct call *call, size_t block_bytes);
 
 #endif

@@ -18,16 +18,22 @@ static const struct {
     {-31078, -31080} /* context ids and intercommunicators, in 4.1 */
 };
 
-/* Our own tags lie below the counter's range. Cut to 24, 18 or 16 bits, they start out negative. */
-enum {
-    LOWEST_COUNTED_TAG = -0x20000000,
-    FIRST_PRIVATE_TAG = -0x20404000,
-    PRIVATE_TAGS = 1 << 21
-};
+/* The negative tags that the pml can tell from the user's are shared: the counter has the upper
+ * half, and our own tags the lower. Both stay clear of those near -2^30 that stock keeps. */
+static unsigned tags_in_half(void)
+{
+    const unsigned most = 1U << 28, half = ((unsigned)mca_pml.pml_max_tag + 1) / 2;
+    return half < most ? half : most;
+}
 
 static int lowest_counted_tag(void)
 {
-    return -mca_pml.pml_max_tag > LOWEST_COUNTED_TAG ? -mca_pml.pml_max_tag : LOWEST_COUNTED_TAG;
+    return -(int)tags_in_half();
+}
+
+static int private_tag(unsigned number)
+{
+    return lowest_counted_tag() - (int)(number % tags_in_half());
 }
 
 void safebasic_set_tag_alarm(safebasic_module_t *module)
@@ -68,7 +74,7 @@ int safebasic_take_tag(const struct call *call, int blocking_tag)
 
 int safebasic_local_tag(const struct call *call, int tag)
 {
-    return call->form == BLOCKING ? tag : FIRST_PRIVATE_TAG - (-tag % PRIVATE_TAGS);
+    return call->form == BLOCKING ? tag : private_tag((unsigned)-tag);
 }
 
 enum outcome safebasic_fix_idle_rank_tags(struct repair *repair)
@@ -89,6 +95,6 @@ enum outcome safebasic_fix_idle_rank_tags(struct repair *repair)
      * a persistent request outlives the sequence: each of the four has its own tags. */
     unsigned number = module->rooted_calls[call->root == MPI_ROOT ? module->peers : call->root]++;
     unsigned offset = 4 * number + 2 * (call->kind == REDUCE) + (call->form == PERSISTENT);
-    repair->private_tag = FIRST_PRIVATE_TAG - (int)(offset % PRIVATE_TAGS);
+    repair->private_tag = private_tag(offset);
     return PASSED_ON;
 }

@@ -1,9 +1,7 @@
 #include "common/host/coll_table.h"
 
-#include "ompi/mca/coll/base/coll_base_util.h"
-
 /* 5.0.10 added one pointer to the module, and one to the table in front of this list. */
-static opal_list_t *enabled_modules(ompi_communicator_t *comm)
+opal_list_t *hotfix_coll_enabled_modules(ompi_communicator_t *comm)
 {
     ptrdiff_t shift = (ptrdiff_t)mca_coll_base_module_t_class.cls_sizeof -
                       (ptrdiff_t)sizeof(mca_coll_base_module_t);
@@ -15,7 +13,7 @@ struct hotfix_coll_slot hotfix_coll_slot_under(ompi_communicator_t *comm,
 {
     struct hotfix_coll_slot found = {0};
     mca_coll_base_avail_coll_t *item;
-    OPAL_LIST_FOREACH (item, enabled_modules(comm), mca_coll_base_avail_coll_t) {
+    OPAL_LIST_FOREACH (item, hotfix_coll_enabled_modules(comm), mca_coll_base_avail_coll_t) {
         if (item->ac_module == module)
             break;
         hotfix_coll_function function = hotfix_coll_functions(item->ac_module)[slot];
@@ -28,7 +26,7 @@ struct hotfix_coll_slot hotfix_coll_slot_under(ompi_communicator_t *comm,
 bool hotfix_coll_any_to_disable(ompi_communicator_t *comm)
 {
     mca_coll_base_avail_coll_t *item;
-    OPAL_LIST_FOREACH (item, enabled_modules(comm), mca_coll_base_avail_coll_t)
+    OPAL_LIST_FOREACH (item, hotfix_coll_enabled_modules(comm), mca_coll_base_avail_coll_t)
         if (item->ac_module->coll_module_disable)
             return true;
     return false;

@@ -4,10 +4,13 @@
 
 #include "common/host/host.h"
 
+#include "ompi/mca/coll/base/coll_base_util.h"
+
 /* The table and a module both list 17 collectives in three forms, then 5 neighbourhood
  * collectives in three forms. */
 enum {
-    HOTFIX_COLL_SLOTS = 3 * (17 + 5)
+    HOTFIX_COLL_SLOTS = 3 * (17 + 5),
+    HOTFIX_COLL_TOP_PRIORITY = 100 /* the framework lowers any higher one to this */
 };
 
 typedef void (*hotfix_coll_function)(void) __attribute__((may_alias));
@@ -35,16 +38,15 @@ static inline hotfix_coll_function *hotfix_coll_functions(mca_coll_base_module_t
     return (hotfix_coll_function *)&module->coll_allgather;
 }
 
-/* Puts `module` into a slot of a communicator that is being made, as the framework would at several
- * times the cost. No other thread sees these modules yet, and the list of enabled modules holds the
- * one that is displaced. The caller adds its own references. */
-static inline void hotfix_coll_take_slot(struct hotfix_coll_slot *slot,
-                                         hotfix_coll_function function,
-                                         mca_coll_base_module_t *module)
+/* Each slot holds a reference. While a communicator is being made no other thread sees its modules,
+ * and the list of enabled modules keeps them alive, so this needs neither an atomic nor a test. */
+static inline void hotfix_coll_add_references(mca_coll_base_module_t *module, int count)
 {
-    --*(int32_t *)&slot->module->super.obj_reference_count;
-    *slot = (struct hotfix_coll_slot){function, module};
+    *(int32_t *)&module->super.obj_reference_count += count;
 }
+
+/* Of mca_coll_base_avail_coll_t, in rising priority. */
+opal_list_t *hotfix_coll_enabled_modules(ompi_communicator_t *comm);
 
 /* Whether any enabled module wants to be told when the communicator goes. */
 bool hotfix_coll_any_to_disable(ompi_communicator_t *comm);
@@ -71,6 +73,11 @@ OMPI_DECLSPEC int mca_coll_base_reduce_local(const void *left, void *right, int 
                                              ompi_datatype_t *type, ompi_op_t *op,
                                              mca_coll_base_module_t *module);
 
+static inline bool hotfix_coll_bruck_confuses_sides(struct hotfix_release release)
+{
+    return release.major < 5;
+}
+
 /* Faults of 4.1's han alone, which is off unless a site turns it on. */
 static inline bool hotfix_coll_han_reorders_backward(struct hotfix_release release)
 {
@@ -89,16 +96,5 @@ static inline bool hotfix_coll_han_overruns_segments(struct hotfix_release relea
 
 /* The lowest rank of `comm` that runs on this node. */
 int hotfix_coll_first_on_node(ompi_communicator_t *comm);
-
-/* Keeps a communicator alive until OBJ_RELEASE, even through MPI_Comm_free. */
-static inline void hotfix_coll_retain_comm(ompi_communicator_t *comm)
-{
-    /* With this flag the communicator has a spare reference, and MPI_Comm_free keeps releasing
-     * until it is gone, whoever holds it. The spare one becomes ours. */
-    if (OPAL_UNLIKELY(comm->c_flags & OMPI_COMM_EXTRA_RETAIN))
-        comm->c_flags &= ~(uint32_t)OMPI_COMM_EXTRA_RETAIN;
-    else
-        OBJ_RETAIN(comm);
-}
 
 #endif

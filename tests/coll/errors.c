@@ -88,15 +88,10 @@ static int neighbors(struct attempt a)
                    world_rank ? a.sent : a.room, MPI_INT, a.comm);
 }
 
-static int packed_scatter(struct attempt a)
+static int spaced_scatter(struct attempt a)
 {
     return ATTEMPT(a.form, Scatter, scatter, out, a.sent, spaced, in, world_rank ? a.sent : a.room,
                    spaced, 1, a.comm);
-}
-
-static int packed_allgather(struct attempt a)
-{
-    return ATTEMPT(a.form, Allgather, allgather, out, a.sent, spaced, in, a.room, spaced, a.comm);
 }
 
 static void keep_right(void *left, void *right, int *count, MPI_Datatype *type)
@@ -104,14 +99,16 @@ static void keep_right(void *left, void *right, int *count, MPI_Datatype *type)
     (void)left, (void)right, (void)count, (void)type;
 }
 
-static int packed_allreduce(struct attempt a)
+/* The same ints go into every rank's result, so the operand must be packed. */
+static int packed_reduction(struct attempt a)
 {
     MPI_Op op;
     MPI_Op_create(keep_right, 0, &op);
-    MPI_Datatype backward = resized(MPI_INT, -(MPI_Aint)sizeof(int));
-    int status = ATTEMPT(a.form, Allreduce, allreduce, out + a.sent, in + a.sent, a.sent, backward,
+    MPI_Datatype ints = contiguous_ints(a.sent), repeated = resized(ints, 0);
+    int status = ATTEMPT(a.form, Reduce_scatter_block, reduce_scatter_block, out, in, 1, repeated,
                          op, a.comm);
-    MPI_Type_free(&backward);
+    MPI_Type_free(&repeated);
+    MPI_Type_free(&ints);
     MPI_Op_free(&op);
     return status;
 }
@@ -181,7 +178,7 @@ REPRODUCER(truncation)
     static const struct scenario scenarios[] = {
         {"gatherv", make_intercomm, gatherv, BLOCKING, PERSISTENT},
         {"allgatherv", make_intercomm, allgatherv, BLOCKING, PERSISTENT},
-        {"scatter", make_copy, packed_scatter, BLOCKING, PERSISTENT},
+        {"scatter", make_copy, spaced_scatter, BLOCKING, PERSISTENT},
         {"alltoallv", make_copy, alltoall_in_place, NONBLOCKING, PERSISTENT},
         {"neighbor_alltoall", make_loop, neighbors, NONBLOCKING, PERSISTENT},
     };
@@ -213,8 +210,7 @@ static void starve(const struct scenario *scenario, struct attempt attempt)
 REPRODUCER(no_memory)
 {
     static const struct scenario scenarios[] = {
-        {"allgather", make_copy, packed_allgather, BLOCKING, BLOCKING},
-        {"allreduce", make_copy, packed_allreduce, BLOCKING, PERSISTENT},
+        {"packed reduction", make_copy, packed_reduction, BLOCKING, PERSISTENT},
         {"alltoallv", make_copy, alltoall_in_place, NONBLOCKING, PERSISTENT},
         {"reduce_scatter_block", make_intercomm, reduce_scatter, BLOCKING, PERSISTENT},
     };

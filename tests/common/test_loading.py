@@ -107,9 +107,10 @@ def test_ompi_info_shows_components_and_parameters():
 
 
 @pytest.mark.parametrize("name", FILES)
-def test_a_plugin_exports_one_symbol_and_calls_no_profiled_function(name):
+def test_a_plugin_exports_its_component_and_calls_no_profiled_function(name):
     def symbols(kind):
         listing = subprocess.check_output(["nm", "-D", kind, install.PLUGINS / f"mca_{name}.so"])
         return [line.split()[-1] for line in listing.decode().splitlines()]
-    assert symbols("--defined-only") == [f"mca_{name}_component"]
+    for_status = [f"mca_{name}_print_reach"] * (name == "coll_safebasic")
+    assert symbols("--defined-only") == [f"mca_{name}_component", *for_status]
     assert [symbol for symbol in symbols("--undefined-only") if symbol.startswith("MPI_")] == []

@@ -10,9 +10,22 @@
 #include <string.h>
 #include <unistd.h>
 
-static int describe_library(struct dl_phdr_info *library, size_t size, void *unused)
+/* Only coll/safebasic can tell which collectives never come to it. */
+static void describe_reach(const char *plugin_file)
 {
-    (void)size, (void)unused;
+    void *plugin = dlopen(plugin_file, RTLD_LAZY | RTLD_NOLOAD);
+    if (!plugin)
+        return;
+    void (*print_reach)(FILE *, const char *, MPI_Comm);
+    *(void **)&print_reach = dlsym(plugin, "mca_coll_safebasic_print_reach");
+    if (print_reach)
+        print_reach(stdout, "PROBE module=", MPI_COMM_WORLD);
+    dlclose(plugin);
+}
+
+static int describe_library(struct dl_phdr_info *library, size_t size, void *coll_file)
+{
+    (void)size;
     const char *file = strrchr(library->dlpi_name, '/');
     if (!file)
         return 0;
@@ -22,8 +35,11 @@ static int describe_library(struct dl_phdr_info *library, size_t size, void *unu
         char name[NAME_MAX];
         snprintf(name, sizeof name, "/mca_%s_%s.so", hotfix_plugin_names[plugin].framework,
                  hotfix_plugin_names[plugin].component);
-        if (strcmp(file, name) == 0)
-            printf("PROBE plugin=%s\n", library->dlpi_name);
+        if (strcmp(file, name) != 0)
+            continue;
+        printf("PROBE plugin=%s\n", library->dlpi_name);
+        if (plugin == HOTFIX_COLL)
+            *(const char **)coll_file = library->dlpi_name;
     }
     return 0;
 }
@@ -33,7 +49,10 @@ static void describe_process(int rank)
     char node[HOST_NAME_MAX + 1] = "";
     gethostname(node, sizeof node - 1);
     printf("PROBE rank=%d %s\n", rank, node);
-    dl_iterate_phdr(describe_library, NULL);
+    const char *coll_file = NULL;
+    dl_iterate_phdr(describe_library, (void *)&coll_file);
+    if (coll_file && rank == 0)
+        describe_reach(coll_file);
     char **searched = dlsym(RTLD_DEFAULT, "mca_base_component_path");
     if (searched && *searched)
         printf("PROBE searched=%s\n", *searched);

@@ -14,6 +14,13 @@ struct fix_status {
     const char *id, *state, *reason;
 };
 
+/* The collectives that another component gets instead of coll/safebasic. */
+struct reach {
+    const char *component;
+    bool above; /* so that what it declines comes to coll/safebasic */
+    struct list calls;
+};
+
 struct status {
     struct ompi ompi;
     const char *version;
@@ -146,6 +153,18 @@ static void add_notes(struct status *status)
                                        loaded_version(status), HOTFIX_VERSION));
 }
 
+static struct reach reach_of(const char *module)
+{
+    struct list words = split(module, " ");
+    struct reach reach = {0};
+    if (words.count > 2)
+        reach = (struct reach){
+            text_of("coll/%s", words.items[0]), same_text(words.items[1], "above"), {0}};
+    for (size_t i = 2; i < words.count; i++)
+        append(&reach.calls, words.items[i]);
+    return reach;
+}
+
 static void print_json(const struct status *status)
 {
     json_open(NULL, '{');
@@ -157,6 +176,18 @@ static void print_json(const struct status *status)
     json_texts("loaded_from", status->survey.directories);
     json_texts("nodes_without_plugins", status->survey.bare_nodes);
     json_texts("notes", status->notes);
+    json_open("out_of_reach", '[');
+    for (size_t i = 0; i < status->survey.modules.count; i++) {
+        struct reach reach = reach_of(status->survey.modules.items[i]);
+        if (!reach.calls.count)
+            continue;
+        json_open(NULL, '{');
+        json_text("component", reach.component);
+        json_truth("declined_calls_repaired", reach.above);
+        json_texts("calls", reach.calls);
+        json_close('}');
+    }
+    json_close(']');
     json_open("fixes", '[');
     for (size_t i = 0; i < status->fix_count; i++) {
         json_open(NULL, '{');
@@ -182,6 +213,13 @@ static void print_text(const struct status *status)
         }
     }
     putchar('\n');
+    for (size_t i = 0; i < status->survey.modules.count; i++) {
+        struct reach reach = reach_of(status->survey.modules.items[i]);
+        if (reach.calls.count)
+            printf("Out of reach: %s gets these calls, and %s: %s.\n", reach.component,
+                   reach.above ? "only those that it passes on are repaired" : "none is repaired",
+                   joined(reach.calls, ", "));
+    }
     for (size_t i = 0; i < status->notes.count; i++)
         printf("Note: %s.\n", status->notes.items[i]);
     if (status->problem)

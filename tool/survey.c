@@ -67,6 +67,7 @@ struct survey run_survey(const struct launch *launch, int ranks, struct list env
     struct survey survey = {
         .failure = failure_of(&job, &result, processes.count, ranks),
         .reports = reports_in(result.output),
+        .modules = lines_after(lines, "module="),
         .searched = searched ? searched : "",
         .inherited = line_after(lines, "inherited="),
         .libpmix = line_after(lines, "libpmix="),

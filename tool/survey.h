@@ -10,6 +10,7 @@ struct survey {
     struct reports reports;
     struct list directories; /* that plugins were loaded from */
     struct list bare_nodes;  /* with a process that had none */
+    struct list modules;     /* of collectives: "NAME above|below CALL..." */
     const char *searched;    /* the search path of a process, or "" */
     const char *inherited;   /* the one that the launcher handed to it, or NULL */
     const char *libpmix;     /* or NULL */

@@ -2,7 +2,7 @@
 
 #define BLOCKS(buffer) a->buffer, a->count, a->type
 #define VECTOR(buffer) a->buffer, a->counts, a->offsets, a->type
-#define SUM(amount) a->out, a->in, a->amount, a->type, MPI_SUM
+#define SUM(amount) a->out, a->in, a->amount, a->type, a->sum
 
 /* clang-format off */
 #define EACH_CALL(X) \

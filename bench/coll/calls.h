@@ -10,6 +10,7 @@ struct arguments {
     MPI_Request request;
     void *out, *in;
     MPI_Datatype type;
+    MPI_Op sum;
     int count, root, peers; /* `count` is that of one block */
     int *counts, *offsets;
 };

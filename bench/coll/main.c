@@ -1,11 +1,13 @@
 /* The time or the scratch memory of collectives. Each argument is a call's name, followed by any
  * of these words, joined by colons; for example "allgather:i:inter:65536".
  *
- *   a number           the bytes in a block (8)
- *   i, persistent      the form (blocking)
- *   inter, ring, self  the communicator (a copy of the world): two halves, a periodic line, one
- * rank derived, strided   the datatype (MPI_DOUBLE): a contiguous one, or one with gaps scratch
- * reports the peak of memory during the call, and not its time */
+ * - A number: the bytes in a block (8).
+ * - i or persistent: the form (blocking).
+ * - inter, ring or self: two halves, a periodic line or one rank (a copy of the world).
+ * - derived, strided or columns: a contiguous type, one with gaps, or a column of two rows
+ *   (MPI_DOUBLE). These are reduced by an operation of ours.
+ * - last: the last rank is the root (the first).
+ * - scratch: reports the peak of memory during the call, and not its time. */
 #include "bench/coll/calls.h"
 #include "bench/timing.h"
 
@@ -44,6 +46,7 @@ static void make_comm(const char *spec, struct arguments *arguments)
     MPI_Comm_rank(MPI_COMM_WORLD, &rank);
     MPI_Comm_size(MPI_COMM_WORLD, &size);
     arguments->peers = size;
+    arguments->root = has_word(spec, "last") ? size - 1 : 0;
     if (has_word(spec, "ring")) {
         MPI_Cart_create(MPI_COMM_WORLD, 1, &size, (int[]){1}, 0, &arguments->comm);
     } else if (has_word(spec, "inter")) {
@@ -68,15 +71,44 @@ static void *written_memory(size_t bytes)
     return memory;
 }
 
+/* In doubles: from an element to the next, and to its second row if it has one. */
+static size_t element_step, row_length;
+
+static void add_doubles(void *left, void *right, int *count, MPI_Datatype *type)
+{
+    (void)type;
+    for (size_t row = 0; row < (row_length ? 2U : 1U); row++)
+        for (size_t i = 0, at = row * row_length; i < (size_t)*count; i++, at += element_step)
+            ((double *)right)[at] += ((double *)left)[at];
+}
+
+static void make_type(const char *spec, struct arguments *arguments, size_t blocks)
+{
+    element_step = 1 + has_word(spec, "strided");
+    row_length = 0;
+    MPI_Datatype element = MPI_DOUBLE;
+    if (has_word(spec, "columns")) {
+        arguments->count /= 2;
+        row_length = blocks * (size_t)arguments->count;
+        MPI_Type_vector(2, 1, (int)row_length, MPI_DOUBLE, &element);
+    }
+    arguments->type = MPI_DOUBLE;
+    arguments->sum = MPI_SUM;
+    if (has_word(spec, "derived") || element_step > 1 || row_length) {
+        arguments->type = resized(element, (MPI_Aint)(element_step * sizeof(double)));
+        MPI_Op_create(add_doubles, 1, &arguments->sum);
+    }
+    if (element != MPI_DOUBLE)
+        MPI_Type_free(&element);
+}
+
 static void make_data(const char *spec, struct arguments *arguments)
 {
     const char *digits = strpbrk(spec, "0123456789");
     size_t bytes = digits ? strtoul(digits, NULL, 10) : sizeof(double);
     size_t blocks = (size_t)arguments->peers + 1, spread = 1 + has_word(spec, "strided");
     arguments->count = (int)(bytes / sizeof(double));
-    arguments->type = MPI_DOUBLE;
-    if (has_word(spec, "derived") || spread > 1)
-        arguments->type = resized(MPI_DOUBLE, (MPI_Aint)(spread * sizeof(double)));
+    make_type(spec, arguments, blocks);
     arguments->out = written_memory(blocks * bytes * spread);
     arguments->in = written_memory(blocks * bytes * spread);
     arguments->counts = written_memory(2 * blocks * sizeof(int));
@@ -168,8 +200,10 @@ static void run(const char *spec)
 
     if (arguments->form == PERSISTENT)
         MPI_Request_free(&arguments->request);
-    if (arguments->type != MPI_DOUBLE)
+    if (arguments->type != MPI_DOUBLE) {
         MPI_Type_free(&arguments->type);
+        MPI_Op_free(&arguments->sum);
+    }
     MPI_Comm_free(&arguments->comm);
     free(arguments->out);
     free(arguments->in);

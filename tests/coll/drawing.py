@@ -1,6 +1,6 @@
 """Runs the randomized test of draws/, and shrinks a failure to a small case."""
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Callable, Iterator, Optional
 
 from support import install, jobs
@@ -23,6 +23,9 @@ class Platform:
     fixed: bool = True
     mode: str = "draws"
     pinned: list[str] = field(default_factory=list)  # fields that are not drawn, as NAME=VALUE
+    component: Optional[str] = None  # that only some installs have
+    share: float = 1  # of the usual number of draws
+    beyond_reach: bool = False  # an offload takes some calls, so those may fail if they do on stock
 
     def run(self, *arguments: object, limit: int = 120, stall: int = 40) -> jobs.Job:
         return jobs.mpirun(self.ranks, PROGRAM, *arguments, nodes=self.nodes, fixed=self.fixed,
@@ -33,6 +36,9 @@ class Platform:
 
     def fails(self, draw: Draw) -> bool:
         return self.run_one(draw).verdict not in ("pass", "unusable")
+
+    def excuses(self, draw: Draw) -> bool:
+        return self.beyond_reach and replace(self, fixed=False).fails(draw)
 
 
 def words(draw: Draw) -> list[str]:
@@ -71,27 +77,44 @@ def shrink(draw: Draw, fails: Callable[[Draw], bool]) -> Draw:
     return draw
 
 
+def failed_draw(job: jobs.Job) -> Optional[tuple[str, int, Draw]]:
+    """Its label, its number and its fields."""
+    found = re.search(r"^FAILED (seed \d+ number (\d+) \w+): (.*)", job.output, re.M)
+    if not found:
+        return None
+    fields = {name: int(value) for name, value in re.findall(r"(\w+)=(\d+)", found[3])}
+    return found[1], int(found[2]), fields
+
+
 def explain(platform: Platform, job: jobs.Job) -> str:
     """The seed of a failed job's draw, and the smallest case that still fails."""
-    found = re.search(r"^FAILED (seed \d+ number \d+ \w+): (.*)", job.output, re.M)
-    if not found:
+    failed = failed_draw(job)
+    if not failed:
         return f"{platform.name}: a job failed outside any draw\n{job}"
-    draw = {name: int(value) for name, value in re.findall(r"(\w+)=(\d+)", found[2])}
-    heading = f"{platform.name}: {found[1]}: {job.verdict}"
+    label, _, draw = failed
+    heading = f"{platform.name}: {label}: {job.verdict}"
     if not platform.fails(draw):
-        return f"{heading}, but not alone: {found[2]}\n{job}"
-    small = shrink(draw, platform.fails)
+        return f"{heading}, but not alone: {' '.join(words(draw))}\n{job}"
+    small = shrink(draw, lambda each: platform.fails(each) and not platform.excuses(each))
     spelled = platform.run_one(small)
     details = sorted(re.findall(r"^(?:CASE|WRONG|ERROR).*", spelled.output, re.M))
     return "\n".join([heading, f"small case: coll-draws one {' '.join(words(small))}", *details])
 
 
 def first_failure(platform: Platform, seed: int, count: int) -> Optional[str]:
-    for first in range(0, count, DRAWS_IN_A_JOB):
-        job = platform.run(platform.mode, seed, min(DRAWS_IN_A_JOB, count - first), first,
-                           *platform.pinned, limit=1800)
-        if job.verdict != "pass":
+    first, excused, count = 0, 0, max(1, int(count * platform.share))
+    while first < count:
+        draws = min(DRAWS_IN_A_JOB, count - first)
+        job = platform.run(platform.mode, seed, draws, first, *platform.pinned, limit=1800)
+        failed = failed_draw(job)
+        if failed and platform.excuses(failed[2]):
+            first, excused = failed[1] + 1, excused + 1
+        elif job.verdict != "pass":
             return explain(platform, job)
-        if platform.fixed and (not job.processes or job.messages):
+        elif platform.fixed and (not job.processes or job.messages):
             return f"{platform.name}: the plugins were missing, or spoke\n{job}"
+        else:
+            first += draws
+    if excused > count // 10:
+        return f"{platform.name}: stock fails {excused} of {count} draws, which tests too little"
     return None

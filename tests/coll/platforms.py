@@ -31,16 +31,42 @@ HAN, SYNC = cases.variables("han"), cases.variables("sync")
 SIMPLE_HAN = {**HAN, **mca(**{f"coll_han_use_simple_{kind}": int(kind != "gather")
                               for kind in HAN_KINDS})}
 
+EVERY_RANK = 2**31 - 1
+# Blocks of 9 MiB, which go in pieces or straight to the root.
+LARGE = ["grain=6", "grains=400000", "uneven=0"]
+
+
+def over_ucc(name, setting, odd_ranks, nodes=None, **parameters):
+    """On stock a call hangs unless ucc takes it on all ranks or on none. So all have plain types
+    or all have derived ones, and the ignored arguments, which ucc reads, are sensible."""
+    return Platform(name, 4, nodes, {**cases.variables(setting), **mca(**parameters)},
+                    pinned=[f"odd_sends={odd_ranks}", f"odd_receives={odd_ranks}", "junk=0"],
+                    component="coll/ucc", beyond_reach=True)
+
+
 COMMON = [
     Platform("defaults", 5),
     Platform("basic", 4, env=cases.variables("basic")),
     Platform("han", 4, "2,2", HAN),
     Platform("overlapping", 4, mode="overlapping"),
     Platform("threads", 3, mode="threads"),
+    over_ucc("ucc-plain", "ucc", 0),
+    over_ucc("ucc-derived", "ucc", EVERY_RANK),
 ]
 RARE = [
     Platform("overlapping-han", 4, "2,2", HAN, mode="overlapping"),
     Platform("threads-basic", 4, env=cases.variables("basic"), mode="threads"),
+    over_ucc("ucc-first-plain", "ucc-first", 0),
+    over_ucc("ucc-first-derived", "ucc-first", EVERY_RANK),
+    over_ucc("ucc-han-plain", "ucc", 0, "2,2"),
+    over_ucc("ucc-han-derived", "ucc", EVERY_RANK, "2,2"),
+    over_ucc("ucc-low-plain", "ucc", 0, coll_ucc_priority=20),
+    Platform("large", 4, pinned=LARGE, share=0.1),
+    Platform("large-basic", 4, env=cases.variables("basic"), pinned=LARGE, share=0.1),
+    Platform("large-han", 4, "2,2", HAN, pinned=LARGE, share=0.1),
+    Platform("large-forced", 4, env=forced(2), pinned=LARGE, share=0.1),
+    Platform("medium-han", 4, "2,2", HAN, pinned=["grains=20000"], share=0.5),
+    Platform("medium-forced", 6, env=forced(2), pinned=["grains=20000"], share=0.5),
     Platform("two-ranks", 2),
     Platform("17-ranks", 17),
     Platform("three-nodes", 6, "2,2,2", HAN),

@@ -11,9 +11,13 @@ DRAWS = int(os.environ.get("HOTFIX_DRAWS", 600))
 SEED = int(os.environ.get("HOTFIX_SEED", 1))
 
 
-@pytest.mark.parametrize("platform", [
-    *platforms.COMMON, *(pytest.param(each, marks=pytest.mark.thorough) for each in platforms.RARE)
-], ids=lambda platform: platform.name)
+def marked(platform):
+    marks = [pytest.mark.component(platform.component)] if platform.component else []
+    marks += [pytest.mark.thorough] * (platform in platforms.RARE)
+    return pytest.param(platform, marks=marks, id=platform.name)
+
+
+@pytest.mark.parametrize("platform", [marked(each) for each in platforms.COMMON + platforms.RARE])
 def test_random_draws(platform):
     failure = drawing.first_failure(platform, SEED, DRAWS)
     if failure:

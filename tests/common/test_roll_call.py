@@ -14,7 +14,7 @@ SLOW_RUNTIME = str(install.BUILD / ".libs/slow_runtime.so")
 OTHER_LAYOUT = str(install.BUILD / ".libs/other_layout.so")
 FIRST_RELEASE = "2bf7a93"
 SHARED_FIX = "coll_mixed_types"
-# With the exchange left on in the background instead, stock itself often fails.
+# Stock itself often fails with this on 4.1, and on both series with the first variable alone.
 ON_DEMAND = {"OMPI_MCA_pmix_base_async_modex": "1", "OMPI_MCA_pmix_base_collect_data": "0"}
 BARE = {"OMPI_MCA_opal_mca_base_component_path": "SYSTEM_DEFAULT"}
 DIFFERENT = {
@@ -91,7 +91,7 @@ def check_mix(directory, seed, other_build, most_ranks):
     # The first release takes a failed lookup for an answer, so its ranks are only ever late.
     delays = {rank: "late" if odd.get(rank) == "old" else draw.choice(list(DELAYED))
               for rank in draw.sample(range(size), size // 2)}
-    mode = draw.choice([{}, {}, {}, ON_DEMAND])
+    mode = draw.choice([{}, {}, {}, ON_DEMAND if install.release_in("5.0") else {}])
     if mode:  # stock gives up on a late rank of the same node
         delays = {rank: delay for rank, delay in delays.items() if delay != "late"}
     print(f"{size} ranks on {nodes}: {odd}, {delays}, {mode}")
@@ -137,6 +137,7 @@ def test_late_ranks_cost_no_more_lookups(tmp_path):
     assert max(counts(job, "records")) == HEALTHY_RECORDS, str(job)
 
 
+@pytest.mark.releases("5.0")
 def test_a_late_node_makes_no_rank_of_another_late(tmp_path):
     job = run(tmp_path, [{}, {}, {"START_DELAY": "5000"}], "2,1", ON_DEMAND)
     assert job.states(SHARED_FIX) == {"active"}
@@ -161,6 +162,20 @@ def test_a_large_job_without_early_lookups_runs(tmp_path):
     assert job.states(SHARED_FIX) == {"stood-down"}
 
 
+@pytest.mark.releases("5.0")
+@pytest.mark.parametrize("last", [{}, BARE], ids=["uniform", "bare"])
+def test_sessions_on_two_nodes(tmp_path, last):
+    job = run(tmp_path, [{}, {}, last], "2,1", program=["sessions", 1, "no-window"])
+    assert job.states(SHARED_FIX) == {"stood-down" if last else "active"}
+
+
+def test_a_rank_with_another_setting(tmp_path):
+    job = run(tmp_path, [{}, {"OMPI_MCA_coll_safebasic_priority": "20"}, {}])
+    [message] = job.messages
+    assert "rank 1 on node" in message and "other settings" in message
+    assert job.states(SHARED_FIX) == {"stood-down"}
+
+
 def test_the_summary_looks_up_a_few_ranks(tmp_path):
     job = run(tmp_path, [{}] * 8, env={"OMPI_MCA_hotfix_report": "1"})
     assert "in all 8 ranks" in job.messages[0]
@@ -182,10 +197,13 @@ def test_the_summary_spares_a_job_that_lost_a_rank():
 
 
 @pytest.mark.parametrize("child", [{"UNUSED": "1"}, BARE], ids=["patched", "bare"])
-@pytest.mark.parametrize("transport", ["ob1", "pml-ucx"])
-def test_a_joined_job_is_looked_up_once(tmp_path, child, transport):
+@pytest.mark.parametrize("transport, nodes", [
+    ("pml-ucx", None),
+    # Debian 13's mpirun crashes in a spawn across hosts.
+    pytest.param("ob1", "1,2", marks=pytest.mark.releases("4.1,5.0.0-5.0.6,5.0.8-5.0"))])
+def test_a_joined_job_is_looked_up_once(tmp_path, child, transport, nodes):
     def parent_records(copies):
-        job = run(tmp_path, [{}], env=cases.variables(transport),
+        job = run(tmp_path, [{}], nodes, cases.variables(transport),
                   program=["spawn_and_copy", copies, "=".join(*child.items()), "no-window"])
         assert len(job.messages) == (child == BARE)
         [records], [timeouts] = counts(job, "records"), counts(job, "timeouts")

@@ -28,7 +28,8 @@ def loaded(env, *program, ranks=2):
 def test_a_healthy_job_prints_what_it_does_on_stock():
     stock, fixed = (jobs.mpirun(2, JOB, "healthy", env=env, fixed=False)
                     for env in ({}, jobs.PLUGIN_PATH))
-    assert (fixed.status, fixed.stdout) == (0, "PASS\n")
+    fixed.assert_passed()
+    assert fixed.stdout == stock.stdout
     # Some releases complain of UCX without RDMA hardware, in lines that hold process ids.
     assert sorted(re.sub(r"\d", "", fixed.stderr)) == sorted(re.sub(r"\d", "", stock.stderr))
 

@@ -2,7 +2,7 @@
 import itertools
 
 from support import install, jobs
-from tool_support import PLUGIN_FILES, plain_job, script, succeeds, tool
+from tool_support import PLUGIN_FILES, leaking_pmix_file, plain_job, script, succeeds, tool
 
 
 def launcher_that(tmp_path, text):
@@ -25,7 +25,8 @@ class Sweep:
         self.sandbox, self.working = sandbox, []
         # Only the first trial and the first proof are real jobs; the rest get their output.
         self.launcher = script(tmp_path / "replay", f"""
-            output={tmp_path}/output${{OMPI_MCA_opal_mca_base_component_path:+-trial}}
+            edited=$(grep -c ompi-hotfix {leaking_pmix_file() or "/dev/null"})
+            output={tmp_path}/output$edited${{OMPI_MCA_opal_mca_base_component_path:+-trial}}
             [ -e $output ] || mpirun --oversubscribe --bind-to none "$@" >$output 2>&1 || exit
             cat $output""")
 

@@ -151,10 +151,12 @@ def test_a_running_job_outlives_upgrade_and_uninstall(sandbox, older, tmp_path):
 
 
 @pytest.mark.thorough
-def test_jobs_start_throughout(sandbox, older, tmp_path):
+@pytest.mark.parametrize("option", ["--purge", "--shared"])
+def test_jobs_start_throughout(sandbox, older, tmp_path, option):
     both = script(tmp_path / "both", f"""
         (for round in 1 2 3; do
-            {older.tool} install && {install.TOOL} install && {install.TOOL} uninstall || exit
+            {older.tool} install && {install.TOOL} install &&
+                {install.TOOL} uninstall {option} || exit
         done) &
         while kill -0 $! 2>/dev/null; do
             mpirun --oversubscribe --bind-to none -n 2 {PROBE} || exit
@@ -162,6 +164,7 @@ def test_jobs_start_throughout(sandbox, older, tmp_path):
         wait $!""")
     job = succeeds(jobs.run([both], fixed=False, limit=900))
     assert plugin_directories(job) == {sandbox.components}
+    succeeds(tool("uninstall", "--purge"))
     sandbox.assert_untouched()
 
 
@@ -186,6 +189,8 @@ def test_admins_who_share_an_install_through_a_group(sandbox):
                              *command], env={"HOME": place, "TMPDIR": place}, fixed=False)
 
         assert "--user" in fails_with("Permission denied", as_user(1, older.tool, "install")).stderr
+        if leaking_pmix_file():  # which only root could edit
+            leaking_pmix_file().write_text("")
         os.chown(sandbox.components, -1, group)
         sandbox.components.chmod(0o2775)
         before = sandbox.changes()

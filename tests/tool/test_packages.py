@@ -10,8 +10,8 @@ from pathlib import Path
 import pytest
 
 from support import install, jobs
-from tool_support import (REPORT, VERSION, leaking_pmix_file, make_variable, ompi_path, plain_job,
-                          script, status, succeeds)
+from tool_support import (PLUGIN_FILES, REPORT, VERSION, leaking_pmix_file, make_variable,
+                          ompi_path, plain_job, script, status, succeeds, tool)
 
 pytestmark = pytest.mark.once
 slow = pytest.mark.thorough
@@ -129,6 +129,23 @@ def assert_installs_and_goes(sandbox, add, remove, in_between=lambda: None):
     assert "PROBE plugin" not in plain_job().stdout
 
 
+def assert_spares_other_nodes(sandbox, add, remove):
+    """Through an upgrade and a removal, no plugin that a job could have mapped is freed."""
+    succeeds(jobs.run(add, fixed=False, limit=600))
+    # The tool remembers that the directory is shared.
+    succeeds(tool("uninstall", "--shared"))
+    mapped = set()
+    for _ in range(2):
+        succeeds(jobs.run(add, fixed=False, limit=600))
+        mapped |= {path.stat().st_ino for pattern in ("lib*", "lib/*")
+                   for path in Path("/usr").glob(f"{pattern}/ompi-hotfix/mca_*.so")}
+        mapped |= {(sandbox.components / name).stat().st_ino for name in PLUGIN_FILES}
+    succeeds(jobs.run(remove, fixed=False, limit=600))
+    assert len(mapped) == 3 * len(PLUGIN_FILES)
+    assert mapped <= {path.stat().st_ino for path in sandbox.store.iterdir()}
+    assert "PROBE plugin" not in plain_job().stdout
+
+
 @pytest.fixture
 def system_open_mpi():
     if ompi_path("prefix") != Path("/usr"):
@@ -150,8 +167,9 @@ def test_deb(system_open_mpi, source, sandbox):
             call("dpkg-trigger", "--no-await", settings)
             succeeds(jobs.run(["dpkg", "--triggers-only", "--pending"], fixed=False))
 
-    assert_installs_and_goes(sandbox, ["dpkg", "--install", package],
-                             ["dpkg", "--purge", "ompi-hotfix"], upgrade_pmix)
+    add, remove = ["dpkg", "--install", package], ["dpkg", "--purge", "ompi-hotfix"]
+    assert_installs_and_goes(sandbox, add, remove, upgrade_pmix)
+    assert_spares_other_nodes(sandbox, add, remove)
 
 
 @slow
@@ -162,8 +180,9 @@ def test_rpm(system_open_mpi, tarball, sandbox, tmp_path):
          *(f"--define={name} {value}" for name, value in macros.items()))
     [package] = (tmp_path / "rpm/RPMS").rglob(f"{NAME}-*.rpm")
     rpm = ["rpm", "--nodeps", "--dbpath", tmp_path / "database"]
-    assert_installs_and_goes(sandbox, [*rpm, "--install", package],
-                             [*rpm, "--erase", "ompi-hotfix"])
+    add, remove = [*rpm, "--upgrade", "--replacepkgs", package], [*rpm, "--erase", "ompi-hotfix"]
+    assert_installs_and_goes(sandbox, add, remove)
+    assert_spares_other_nodes(sandbox, add, remove)
 
 
 def debian_source(suite, place):

@@ -7,13 +7,22 @@ pytestmark = pytest.mark.verbs
 HERE = [case for case in cases.ALL if case.exists_here and case.needs_verbs]
 
 
-@pytest.mark.parametrize("fixed", [False, True], ids=["stock", "fixed"])
-@pytest.mark.parametrize("case", HERE, ids=[case.name for case in HERE])
-def test_on_verbs(case, fixed):
-    job = case.run(fixed=fixed)
-    if fixed and case.fix:
+def each(selection):
+    return pytest.mark.parametrize("case", selection, ids=[case.name for case in selection])
+
+
+@each(HERE)
+def test_fixed_on_verbs(case):
+    job = case.run(fixed=True)
+    if case.fix:
         job.assert_fixed_by(case.fix)
-    elif fixed or case.always_passes_on_stock:
+    else:
         job.assert_passed()
-    elif case.always_fails_on_stock:
-        assert job.verdict in ("wrong", "crash", "hang", "error"), str(job)
+        assert job.processes, f"the plugins were not loaded\n{job}"
+
+
+@each([case for case in HERE if case.always_passes_on_stock or case.always_fails_on_stock])
+def test_stock_on_verbs(case):
+    job = case.run(fixed=False)
+    expected = ["pass"] if case.always_passes_on_stock else ["wrong", "crash", "hang", "error"]
+    assert job.verdict in expected, str(job)

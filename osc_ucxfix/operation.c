@@ -63,10 +63,18 @@ INLINED int perform(ompi_win_t *win, enum operation_kind kind, int rank, struct 
     /* Its address goes nowhere, so the compiler leaves it in the registers. */
     struct operation operation = {kind, rank, origin, target, result, op, compare, request};
     bool accumulates = !is_transfer(&operation) && kind != COMPARE_AND_SWAP;
-    if (accumulates && is_in_memory(window, rank) && window->has_shortcut
+    bool in_memory = accumulates && is_in_memory(window, rank);
+    if (in_memory && window->has_shortcut
             ? (operation.op = op_in_memory(window, &operation)) != NULL
             : is_ordinary(window, &operation))
         return make_call(&window->stock, &operation, win);
+    /* The same on a dynamic window, but if stock finds no region, rdma_reach.c must try. */
+    if (in_memory && window->by_region && !request && lies_above_displacement(&target) &&
+        (operation.op = op_in_memory(window, &operation))) {
+        int status = make_call(&window->stock, &operation, win);
+        if (status != OMPI_ERR_RMA_RANGE)
+            return status;
+    }
     return window->perform(
         window, &(struct operation){kind, rank, origin, target, result, op, compare, request});
 }

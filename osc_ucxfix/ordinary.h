@@ -25,6 +25,11 @@ INLINED bool is_like(const struct buffer *buffer, const struct buffer *other)
     return buffer->type == other->type && buffer->count == other->count;
 }
 
+INLINED bool lies_above_displacement(const struct buffer *target)
+{
+    return target->type->super.true_lb >= 0 && type_extent(target->type) >= 0;
+}
+
 /* Both give the operation with which stock gets an accumulate in memory right, or NULL. */
 ompi_op_t *op_for_element_in_memory(const struct window *window, ompi_op_t *op,
                                     const ompi_datatype_t *origin, ompi_datatype_t *target);

@@ -2,7 +2,7 @@
  * of the data. So it refuses a target type with absolute addresses, or one that reaches into
  * several regions. It also reads the target's table while an attach or a detach is changing it.
  *
- * A refusal has no effect, so we try again: from the lowest byte, then piece by piece, and a piece
+ * A refusal moves no data, so we try again: from the lowest byte, then piece by piece, and a piece
  * for as long as the table might be in flux. */
 #include "osc_ucxfix/clock.h"
 #include "osc_ucxfix/fixes.h"
@@ -19,6 +19,20 @@ static ptrdiff_t lowest_offset(const struct buffer *buffer)
     return buffer->type->super.true_lb + MIN((buffer->count - 1) * type_extent(buffer->type), 0);
 }
 
+/* When stock refuses an accumulate, it leaks the request that it has made. */
+static int try_stock(struct window *window, const struct operation *operation)
+{
+    ompi_request_t **request = operation->request;
+    if (request)
+        *request = MPI_REQUEST_NULL;
+    int status = repair_requests(window, operation);
+    if (status == OMPI_ERR_RMA_RANGE && request && *request != MPI_REQUEST_NULL) {
+        (*request)->req_complete = REQUEST_COMPLETED;
+        ompi_request_free(request);
+    }
+    return status;
+}
+
 static int pass_patiently(struct window *window, const struct operation *piece)
 {
     bool can_change = piece->rank != window->rank || opal_using_threads();
@@ -26,7 +40,7 @@ static int pass_patiently(struct window *window, const struct operation *piece)
     for (bool last = false; !last; opal_progress()) {
         /* The clock is read first, so that being descheduled does not use up the last try. */
         last = nanoseconds_now() >= deadline;
-        int status = repair_requests(window, piece);
+        int status = try_stock(window, piece);
         if (status != OMPI_ERR_RMA_RANGE)
             return status;
     }
@@ -45,7 +59,7 @@ static int pass_from_lowest(struct window *window, struct operation operation, p
         *target = retype_shifted(&retyping, target, -lowest);
         target->address += lowest;
     }
-    return pass_retyped(window, &operation, &retyping, repair_requests);
+    return pass_retyped(window, &operation, &retyping, try_stock);
 }
 
 static int pass_next_piece(struct window *window, struct pieces *pieces)
@@ -53,7 +67,7 @@ static int pass_next_piece(struct window *window, struct pieces *pieces)
     struct operation piece = pieces_front(pieces, SIZE_MAX);
     intptr_t address = piece.target.address + pieces->target.offset;
     piece.target.address = address;
-    int status = pass_piece(window, piece, repair_requests);
+    int status = pass_piece(window, piece, try_stock);
     if (status == OMPI_ERR_RMA_RANGE) {
         /* Stock's regions are whole pages, and two may touch. */
         size_t page = (size_t)getpagesize(), room = page - (size_t)address % page;
@@ -82,7 +96,7 @@ int repair_reach(struct window *window, const struct operation *operation)
         return repair_requests(window, operation);
     ptrdiff_t lowest = lowest_offset(&operation->target);
     bool descends = type_extent(operation->target.type) < 0;
-    int status = lowest < 0 || descends ? OMPI_ERR_RMA_RANGE : repair_requests(window, operation);
+    int status = lowest < 0 || descends ? OMPI_ERR_RMA_RANGE : try_stock(window, operation);
     if (status != OMPI_ERR_RMA_RANGE)
         return status;
 

@@ -1,7 +1,8 @@
 /* Rank 0's accumulates of pair and derived types on rank 1's memory, each with its flush, and the
  * memory that large ones take. A measure is named SHAPE_ELEMENTS.
  *
- * FLAVOR names the window: allocated or created. LEAVE_OUT lists the shapes that stock gets wrong
+ * FLAVOR names the window: allocated, created or dynamic. With TO_SELF, rank 0 is the target too.
+ * LEAVE_OUT lists the shapes that stock gets wrong
  * on this component, so that there is nothing to compare with. */
 #include "bench/timing.h"
 
@@ -9,7 +10,6 @@
 #include <sys/resource.h>
 
 enum {
-    TARGET = 1,
     WIDEST = 32, /* the bytes that an element takes, with its gap */
     HUGE = 4000000
 };
@@ -52,7 +52,8 @@ static const struct shape shapes[] = {
     {"replace_pairs", MPI_DOUBLE_INT, MPI_REPLACE, PLAIN, STRIDED, UNUSED},
 };
 
-static int rank;
+static int rank, target;
+static MPI_Aint start;
 static MPI_Win win;
 static char *origin, *result;
 
@@ -84,12 +85,12 @@ static void accumulate(void *context)
         return;
     if (step->result.count)
         MPI_Get_accumulate(origin, step->origin.count, step->origin.type, result,
-                           step->result.count, step->result.type, TARGET, 0, step->target.count,
+                           step->result.count, step->result.type, target, start, step->target.count,
                            step->target.type, step->shape->op, win);
     else
-        MPI_Accumulate(origin, step->origin.count, step->origin.type, TARGET, 0, step->target.count,
-                       step->target.type, step->shape->op, win);
-    MPI_Win_flush(TARGET, win);
+        MPI_Accumulate(origin, step->origin.count, step->origin.type, target, start,
+                       step->target.count, step->target.type, step->shape->op, win);
+    MPI_Win_flush(target, win);
 }
 
 static char *touched(size_t size)
@@ -107,11 +108,18 @@ static void open_window(int elements)
     char *memory;
     origin = touched(size);
     result = touched(size);
-    if (flavor && strcmp(flavor, "allocated") == 0)
+    target = !getenv("TO_SELF");
+    if (flavor && strcmp(flavor, "allocated") == 0) {
         MPI_Win_allocate((MPI_Aint)size, 1, MPI_INFO_NULL, MPI_COMM_WORLD, &memory, &win);
-    else
+    } else if (flavor && strcmp(flavor, "dynamic") == 0) {
+        MPI_Win_create_dynamic(MPI_INFO_NULL, MPI_COMM_WORLD, &win);
+        MPI_Win_attach(win, memory = touched(size), (MPI_Aint)size);
+        MPI_Get_address(memory, &start);
+        MPI_Bcast(&start, 1, MPI_AINT, target, MPI_COMM_WORLD);
+    } else {
         MPI_Win_create(memory = touched(size), (MPI_Aint)size, 1, MPI_INFO_NULL, MPI_COMM_WORLD,
                        &win);
+    }
     memset(memory, 1, size);
     MPI_Barrier(MPI_COMM_WORLD);
     MPI_Win_lock_all(0, win);
@@ -129,8 +137,8 @@ static bool is_left_out(const char *name)
 
 static void time_shapes(int argc, char **argv)
 {
-    static const int counts[] = {1, 16, 8192, 81920};
-    open_window(counts[3]);
+    static const int counts[] = {1, 16, 512, 8192, 81920};
+    open_window(counts[4]);
     for (const struct shape *shape = shapes; shape < shapes + sizeof shapes / sizeof *shapes;
          shape++)
         for (size_t i = 0; i < sizeof counts / sizeof *counts; i++) {

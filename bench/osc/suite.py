@@ -71,7 +71,8 @@ SUITE += [
     *accumulates("sm", "allocated", []),
     *accumulates("rdma", "allocated", []),
     *accumulates("rdma", "created", ["maxloc_plain_16"]),
-    *accumulates("ucx", "allocated", sized(["maxloc_plain", *DERIVED_PAIRS], 16, 8192, 81920)),
+    *accumulates("rdma", "dynamic", ["maxloc_plain_16"]),
+    *accumulates("ucx", "allocated", sized(["maxloc_plain", *DERIVED_PAIRS], 16, 512, 8192, 81920)),
     Comparison("live dynamic windows of osc/rdma", "bench-live-objects", measures=["windows"],
                env=RDMA),
     Comparison("pending requests on osc/ucx over TCP", "bench-live-objects", measures=["requests"],
@@ -79,5 +80,5 @@ SUITE += [
 ]
 if install.has_component("osc/pt2pt"):
     SUITE += accumulates("pt2pt", "created", [
-        *sized(["maxloc_plain"], 1, 16), *sized(
+        *sized(["maxloc_plain"], 1, 16, 512), *sized(
             ["maxloc_plain", "fetch_sum_strided", *DERIVED_PAIRS], 8192, 81920)])

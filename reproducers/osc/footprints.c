@@ -48,6 +48,30 @@ enum {
     ALLOWED_KIB = 16 << 10
 };
 
+/* Accumulates whose target type holds the address leave nothing behind. Argument: how many. */
+REPRODUCER(absolute_accumulates)
+{
+    need_ranks(2);
+    long count = number_argument(0, 100000), one = 1, before = peak_kib();
+    struct exposed exposed =
+        expose(MPI_COMM_WORLD, MPI_WIN_FLAVOR_DYNAMIC, sizeof(long), MPI_INFO_NULL);
+    MPI_Datatype type;
+    MPI_Type_create_hindexed_block(1, 1, &exposed.start[world_rank], MPI_LONG, &type);
+    MPI_Type_commit(&type);
+    MUST(MPI_Win_lock(MPI_LOCK_SHARED, world_rank, 0, exposed.win));
+    for (long i = 0; i < count; i++) {
+        MPI_Request request;
+        MUST(MPI_Raccumulate(&one, 1, MPI_LONG, world_rank, 0, 1, type, MPI_SUM, exposed.win,
+                             &request));
+        MUST(MPI_Wait(&request, MPI_STATUS_IGNORE));
+    }
+    MUST(MPI_Win_unlock(world_rank, exposed.win));
+    EXPECT_EQUAL(*(long *)exposed.memory, count);
+    expect(peak_kib() - before <= ALLOWED_KIB, "they took %ld KiB", peak_kib() - before);
+    MPI_Type_free(&type);
+    withdraw(&exposed);
+}
+
 struct large {
     struct exposed exposed;
     unsigned *origin, *result;

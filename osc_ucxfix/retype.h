@@ -6,9 +6,10 @@
 
 #include "osc_ucxfix/operation.h"
 
-/* A description costs about 100 bytes a run, so none has more runs than this. */
+/* A run costs about 100 bytes to describe, and up to 1 KB while UCX moves it. No description has
+ * more runs than this. */
 enum {
-    MOST_RUNS = 1 << 14
+    MOST_RUNS = 1 << 12
 };
 
 struct retyping {
@@ -29,7 +30,7 @@ struct buffer retype_runs(struct retyping *retyping, intptr_t address, const str
 /* The next two copy the description of the buffer's type, so it should be brief. */
 static inline bool is_brief(const struct buffer *buffer)
 {
-    return buffer->type->super.desc.used <= MOST_RUNS;
+    return buffer->type->super.desc.used <= 4 * (size_t)MOST_RUNS;
 }
 
 /* The same data, with a count of 1, `shift` bytes further from the same address. */

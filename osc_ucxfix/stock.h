@@ -38,7 +38,7 @@ enum {
 static inline bool is_small_for_ucx(const struct buffer *target, const ompi_datatype_t *element)
 {
     return is_brief(target) && buffer_bytes(target) <= MOST_COPIED &&
-           buffer_bytes(target) / element->super.size <= 8 * (size_t)MOST_RUNS;
+           buffer_bytes(target) / element->super.size <= 2 * (size_t)MOST_RUNS;
 }
 
 #endif

@@ -55,12 +55,14 @@ static void *sparse_calloc(size_t count, size_t size)
     return memory ? clear_sparsely(memory, count * size) : NULL;
 }
 
-/* A transport that registers the table pins every page of it. */
+/* A transport that registers the table pins every page of it. osc/rdma uses only those that have
+ * atomics. */
 static bool may_be_registered(void)
 {
     mca_btl_base_selected_module_t *selected;
     OPAL_LIST_FOREACH (selected, &mca_btl_base_modules_initialized, mca_btl_base_selected_module_t)
-        if (selected->btl_module->btl_register_mem)
+        if (selected->btl_module->btl_register_mem &&
+            (selected->btl_module->btl_flags & MCA_BTL_FLAGS_ATOMIC_FOPS))
             return true;
     return false;
 }

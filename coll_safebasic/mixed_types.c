@@ -100,7 +100,8 @@ enum outcome safebasic_fix_mixed_types(struct repair *repair)
         return PASSED_ON;
     if (bytes > PIECE_BYTES && safebasic_stock_relays(call))
         return safebasic_send_directly(repair);
-    if (safebasic_stock_may_cut(call, bytes)) {
+    bool cut = safebasic_stock_may_cut(call, bytes);
+    if (cut) {
         if (is_unusual(&call->send) || is_unusual(&call->receive))
             hotfix_count(FIX_coll_mixed_types);
         if (call->kind == BCAST && !is_small(call, bytes) && safebasic_broadcast_in_pieces(repair))
@@ -109,11 +110,12 @@ enum outcome safebasic_fix_mixed_types(struct repair *repair)
             view_both_as_bytes(repair);
             return PASSED_ON;
         }
-        safebasic_view_as_single_elements(repair);
     }
     if (call->form != BLOCKING || call->kind == BCAST)
         return PASSED_ON;
     mend_single_block(repair);
+    if (cut)
+        safebasic_view_as_single_elements(repair);
     mend_many_blocks(repair, bytes);
     if (is_kind(call, ONLY(GATHER) | ONLY(ALLGATHER)) && sides_differ(call) &&
         safebasic_stock_confuses_sides(call)) {

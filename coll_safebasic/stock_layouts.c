@@ -55,8 +55,8 @@ bool safebasic_stock_relays(const struct call *call)
 {
     const int rooted = ONLY(GATHER) | ONLY(SCATTER);
     switch (stock_of(call)) {
-    case STOCK_TUNED: /* the smallest binomial tree with an inner node */
-        return is_kind(call, rooted) && call->module->size >= 4;
+    case STOCK_TUNED: /* on a binomial tree, every second rank makes room for others */
+        return is_kind(call, rooted) && call->module->size > 2;
     case STOCK_HAN:
         return is_kind(call, rooted);
     case STOCK_INTER:
@@ -75,7 +75,7 @@ bool safebasic_stock_relays_through_this_rank(const struct call *call)
     if (call->module->inter)
         return rank_in(call) == 0;
     int size = call->module->size, place = (rank_in(call) + size - call->root) % size;
-    return place > 0 && (stock_of(call) == STOCK_HAN || (place % 2 == 0 && place + 1 < size));
+    return place > 0 && (stock_of(call) == STOCK_HAN || place % 2 == 0);
 }
 
 bool safebasic_bruck_is_forced(const struct call *call)
@@ -117,10 +117,12 @@ bool safebasic_stock_allots_extents(const struct call *call)
 {
     bool han = call->module->han && call->form == BLOCKING &&
                is_kind(call, call->module->han_kinds | call->module->hidden_han_kinds);
+    if (call->module->inter || call->form == PERSISTENT)
+        return false;
+    bool sm = *safebasic_stock.sm_priority > 0 && call->form == BLOCKING;
     if (call->kind == ALLREDUCE)
-        return han && *safebasic_stock.han_allreduce_uses_adapt;
-    return call->kind == REDUCE && !call->module->inter && call->form != PERSISTENT &&
-           (han || *safebasic_stock.adapt_priority > 0);
+        return sm || (han && *safebasic_stock.han_allreduce_uses_adapt);
+    return call->kind == REDUCE && (sm || han || *safebasic_stock.adapt_priority > 0);
 }
 
 bool safebasic_forced_out_of_order(const struct call *call)

@@ -43,7 +43,8 @@ void safebasic_find_stock_parameters(void)
         .han_allreduce_segment = number("han", "allreduce_segsize"),
         .han_reduce_segment = number("han", "reduce_segsize"),
         .han_allreduce_uses_adapt = number("han", "allreduce_up_module"),
-        .adapt_priority = number("adapt", "priority")};
+        .adapt_priority = number("adapt", "priority"),
+        .sm_priority = number("sm", "priority")};
     for (enum kind kind = 0; kind < KIND_COUNT; kind++) {
         char name[sizeof "ireduce_scatter_block_algorithm"];
         snprintf(name, sizeof name, "i%s_algorithm", safebasic_kind_names[kind]);

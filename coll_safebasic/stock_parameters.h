@@ -12,7 +12,7 @@ extern struct stock_parameters {
     const int *tuned_algorithm[KIND_COUNT], *libnbc_algorithm[KIND_COUNT];
     const bool *ibcast_ignores_size, *han_gathers_simply;
     const int *han_allreduce_segment, *han_reduce_segment, *han_allreduce_uses_adapt;
-    const int *adapt_priority;
+    const int *adapt_priority, *sm_priority;
 } safebasic_stock;
 
 /* Call once the stock components have registered their parameters. */

@@ -38,9 +38,11 @@ LARGE = ["grain=6", "grains=400000", "uneven=0"]
 
 def over_ucc(name, setting, odd_ranks, nodes=None, **parameters):
     """On stock a call hangs unless ucc takes it on all ranks or on none. So all have plain types
-    or all have derived ones, and the ignored arguments, which ucc reads, are sensible."""
+    or all have derived ones, and the ignored arguments, which ucc reads, are sensible. Nor is the
+    communicator freed early, which crashes ucc at some later time."""
     return Platform(name, 4, nodes, {**cases.variables(setting), **mca(**parameters)},
-                    pinned=[f"odd_sends={odd_ranks}", f"odd_receives={odd_ranks}", "junk=0"],
+                    pinned=[f"odd_sends={odd_ranks}", f"odd_receives={odd_ranks}", "junk=0",
+                            "frees=3"],
                     component="coll/ucc", beyond_reach=True)
 
 
@@ -48,6 +50,7 @@ COMMON = [
     Platform("defaults", 5),
     Platform("basic", 4, env=cases.variables("basic")),
     Platform("han", 4, "2,2", HAN),
+    Platform("medium-forced", 6, env=forced(2), pinned=["grains=20000"], share=0.2),
     Platform("overlapping", 4, mode="overlapping"),
     Platform("threads", 3, mode="threads"),
     over_ucc("ucc-plain", "ucc", 0),
@@ -66,7 +69,7 @@ RARE = [
     Platform("large-han", 4, "2,2", HAN, pinned=LARGE, share=0.1),
     Platform("large-forced", 4, env=forced(2), pinned=LARGE, share=0.1),
     Platform("medium-han", 4, "2,2", HAN, pinned=["grains=20000"], share=0.5),
-    Platform("medium-forced", 6, env=forced(2), pinned=["grains=20000"], share=0.5),
+    Platform("medium-binomial", 6, env=forced(1), pinned=["grains=20000"], share=0.5),
     Platform("two-ranks", 2),
     Platform("17-ranks", 17),
     Platform("three-nodes", 6, "2,2,2", HAN),

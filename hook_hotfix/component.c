@@ -84,6 +84,8 @@ static int close_component(void)
 static void after_init(int argc, char **argv, int requested, int *provided)
 {
     (void)argc, (void)argv, (void)requested, (void)provided;
+    /* This rank may be the one to tell the user, even if none of its plugins has asked yet. */
+    (void)hotfix_fixes_for(MPI_COMM_WORLD);
     hotfix_report_at_finalize();
 }
 

@@ -6,6 +6,10 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+enum {
+    PAUSE_MICROSECONDS = 100000
+};
+
 static void (*pending_action)(void);
 
 static int run_action(void)
@@ -53,24 +57,30 @@ static bool keys_have_arrived(opal_process_name_t process)
     return false;
 }
 
+/* The server answers when the process hands in its keys. If one of this node has done so already,
+ * without this key, the request can only time out. While a node's ranks are still starting,
+ * PMIx 4.2 may also deny a key that is yet to come. So only stock's keys show that ours is missing.
+ */
 struct hotfix_value hotfix_look_up_early(opal_process_name_t process, const char *key)
 {
     enum {
-        LONGEST_WAIT = 32 /* seconds, and as many again for the waits before it */
+        LONGEST_WAIT = 32, /* seconds, and as many again for the waits before it */
+        MOST_DENIALS = 10
     };
     struct hotfix_value value = {.answer = HOTFIX_FAILED};
     if (!hotfix_pmix_allows_early_lookups())
         return value;
-    if (!hotfix_runtime_is_on_this_node(process.vpid))
-        return hotfix_pmix_get(process, key, HOTFIX_FROM_OWNER);
-    /* The server answers when the process hands in its keys. If it has done so already, without
-     * this one, the request can only time out. */
-    for (int seconds = 1; seconds <= LONGEST_WAIT; seconds *= 2) {
-        value = hotfix_pmix_get(process, key, seconds);
-        if (value.answer != HOTFIX_TIMED_OUT)
+    bool local = hotfix_runtime_is_on_this_node(process.vpid);
+    for (int seconds = 1, denials = 0; seconds <= LONGEST_WAIT && denials < MOST_DENIALS;) {
+        value = hotfix_pmix_get(process, key, local ? seconds : HOTFIX_FROM_OWNER);
+        if (value.answer == HOTFIX_FOUND)
             break;
         if (keys_have_arrived(process))
             return hotfix_pmix_get(process, key, HOTFIX_FROM_NODE);
+        if (value.answer == HOTFIX_TIMED_OUT)
+            seconds *= 2;
+        else
+            usleep(PAUSE_MICROSECONDS / MOST_DENIALS * (useconds_t)++denials);
     }
     return value;
 }
@@ -95,7 +105,6 @@ static struct hotfix_value try_to_look_up(opal_process_name_t process, const cha
 struct hotfix_value hotfix_look_up(opal_process_name_t process, const char *key)
 {
     enum {
-        PAUSE_MICROSECONDS = 100000,
         MOST_FAILURES = 50
     };
     for (int failures = 0;; usleep(PAUSE_MICROSECONDS)) {

@@ -3,6 +3,7 @@
  *
  *   START_DELAY=MILLISECONDS  the process starts late
  *   LOOKUPS=time-out, fail    for a second before the exchange at start-up, and a second after it
+ *   LOOKUPS=deny-once         the first finds nothing
  *   LOOKUPS=only-late         before the exchange nothing is found, as on PMI-2 */
 #include <dlfcn.h>
 #include <stdbool.h>
@@ -24,7 +25,7 @@ EXPORT int PMIx_Get(const void *process, const char *key, const void *info, size
                     void **value);
 EXPORT int PMIx_Commit(void);
 
-static int lookups, records, timeouts, spoiled;
+static int lookups, records, misses, timeouts, spoiled;
 static bool exchanged;
 static double first_lookup;
 
@@ -41,7 +42,7 @@ static int fault(void)
     double now = (double)time.tv_sec + (double)time.tv_nsec * 1e-9;
     if (first_lookup == 0)
         first_lookup = now;
-    if (is_set("only-late") && !exchanged)
+    if ((is_set("only-late") && !exchanged) || (is_set("deny-once") && !spoiled))
         return PMIX_ERR_NOT_FOUND;
     if (now - first_lookup > 1)
         return 0;
@@ -69,7 +70,8 @@ int PMIx_Get(const void *process, const char *key, const void *info, size_t coun
     spoiled += status != 0;
     if (!status)
         status = get(process, key, info, count, value);
-    records += ours && status != PMIX_ERR_TIMEOUT;
+    records += ours && status == 0;
+    misses += ours && status != 0 && status != PMIX_ERR_TIMEOUT;
     timeouts += ours && status == PMIX_ERR_TIMEOUT;
     return status;
 }
@@ -91,6 +93,6 @@ __attribute__((constructor)) static void start_late(void)
 __attribute__((destructor)) static void print_counts(void)
 {
     if (exchanged)
-        fprintf(stderr, "lookups: all=%d records=%d timeouts=%d spoiled=%d\n", lookups, records,
-                timeouts, spoiled);
+        fprintf(stderr, "lookups: all=%d records=%d misses=%d timeouts=%d spoiled=%d\n", lookups,
+                records, misses, timeouts, spoiled);
 }

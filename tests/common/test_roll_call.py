@@ -132,9 +132,11 @@ def test_spoiled_lookups_cost_no_fix(tmp_path, fault):
     assert job.messages == []
 
 
-def test_late_ranks_cost_no_more_lookups(tmp_path):
-    job = run(tmp_path, [{}, {}, DELAYED["late"], {}, {}, {}, {}, DELAYED["late"]], "4,4")
-    assert max(counts(job, "records")) == HEALTHY_RECORDS, str(job)
+def test_late_ranks_and_a_wrong_denial_cost_no_more_records(tmp_path):
+    late, denied = DELAYED["late"], {"LOOKUPS": "deny-once"}
+    job = run(tmp_path, [denied, {}, late, {}, {}, denied, {}, late], "4,4")
+    assert sum(counts(job, "spoiled")) == 2
+    assert sorted(counts(job, "records")) == [1, 1, 1, 1, 2, 2, 2, HEALTHY_RECORDS], str(job)
 
 
 @pytest.mark.releases("5.0")
@@ -206,10 +208,9 @@ def test_a_joined_job_is_looked_up_once(tmp_path, child, transport, nodes):
         job = run(tmp_path, [{}], nodes, cases.variables(transport),
                   program=["spawn_and_copy", copies, "=".join(*child.items()), "no-window"])
         assert len(job.messages) == (child == BARE)
-        [records], [timeouts] = counts(job, "records"), counts(job, "timeouts")
-        return records, timeouts
+        return {kind: counts(job, kind) for kind in ("records", "misses", "timeouts")}
     once = parent_records(1)
-    assert once[1] == 0
+    assert once["timeouts"] == [0]
     assert parent_records(20) == once
 
 
@@ -220,7 +221,7 @@ def test_lookups_do_not_grow(tmp_path, ranks, nodes):
     def measure(name, settings, **options):
         job = run(tmp_path, settings, ",".join([str(ranks // nodes)] * nodes),
                   {"REPRODUCE_STALL": "600"}, ["nothing"], limit=900, **options)
-        for kind in ("records", "timeouts", "all"):
+        for kind in ("records", "misses", "timeouts", "all"):
             found = counts(job, kind)
             assert len(found) == ranks
             print(f"{name}: {kind}: most {max(found)}, mean {sum(found) / ranks:.2f}")

@@ -98,7 +98,8 @@ def test_floating_address():
     assert_left_alone(on_network("floating", env=ANY_PAIRING), {"eth0", "eth1"})
 
 
-@pytest.mark.releases("5.0")
+# On stock 5.0.3 and 5.0.7 too, this job never ends.
+@pytest.mark.releases("5.0.11-5.0")
 @pytest.mark.parametrize("network, left", [("rail=2", set()), ("island hole", {"docker0"})])
 def test_lost_peer_counts_for_no_link_and_against_none(network, left):
     job = on_network(network, 4, env={**cases.variables("ulfm"), **BRISK, **ANY_PAIRING},
@@ -217,13 +218,22 @@ def test_links_open_as_on_stock_beside_a_peer_without_the_plugin():
     assert links(job)["eth0"][1] == links(job)["eth1"][1] == 1, str(job)
 
 
-def test_threads_beside_a_bad_link():
-    job = on_network("twin", env={"OMPI_MCA_btl_tcp_links": "2"}, reproducer="threads_at_once")
+@pytest.mark.parametrize("network", ["twin", "island hole"], ids=["known", "probed"])
+def test_threads_beside_a_bad_link(network):
+    job = on_network(network, env={**BRISK, **ANY_PAIRING, "OMPI_MCA_btl_tcp_links": "2"},
+                     reproducer="threads_at_once")
     job.assert_fixed_by("tcp_bad_link")
 
 
-def test_with_a_progress_thread():
-    job = on_network("twin", env={"OMPI_MCA_btl_tcp_progress_thread": "1"})
+@pytest.mark.parametrize("network", ["twin", "island hole"], ids=["known", "probed"])
+def test_with_a_progress_thread(network):
+    job = on_network(network, env={**BRISK, **ANY_PAIRING, "OMPI_MCA_btl_tcp_progress_thread": "1"})
+    job.assert_fixed_by("tcp_bad_link")
+
+
+def test_one_sided_traffic_over_a_link_that_is_being_probed():
+    job = on_network("island hole", 2, "window",
+                     {**BRISK, **ANY_PAIRING, "OMPI_MCA_osc": "^ucx,sm"})
     job.assert_fixed_by("tcp_bad_link")
 
 

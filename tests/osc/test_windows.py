@@ -76,7 +76,9 @@ def test_mpi4py_attaches_its_objects():
 @pytest.mark.thorough
 def test_no_memory_in_our_windows():
     def run(wrapper, env):
-        return jobs.mpirun(2, *wrapper, install.REPRODUCE, "linked_list", 20, env={**UCX, **env})
+        # UCX's cma transport aborts the other rank once one has left with its error.
+        return jobs.mpirun(2, *wrapper, install.REPRODUCE, "linked_list", 20,
+                           env={**UCX, "UCX_TLS": "^cma", **env})
     assert fail_each_allocation(run) > 10
 
 

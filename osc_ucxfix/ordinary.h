@@ -25,6 +25,14 @@ INLINED bool is_like(const struct buffer *buffer, const struct buffer *other)
     return buffer->type == other->type && buffer->count == other->count;
 }
 
+/* Of an accumulate. */
+INLINED bool has_equal_sizes(const struct operation *operation)
+{
+    size_t bytes = buffer_bytes(&operation->target);
+    return bytes > 0 && (operation->op == MPI_NO_OP || buffer_bytes(&operation->origin) == bytes) &&
+           (!fetches(operation) || buffer_bytes(&operation->result) == bytes);
+}
+
 INLINED bool lies_above_displacement(const struct buffer *target)
 {
     return target->type->super.true_lb >= 0 && type_extent(target->type) >= 0;
@@ -44,13 +52,29 @@ INLINED ompi_op_t *op_in_memory(const struct window *window, const struct operat
     if (is_alike && ompi_datatype_is_predefined(target->type) && target->type != MPI_OFFSET &&
         target->type != MPI_UNSIGNED_LONG)
         return op;
-    size_t bytes = buffer_bytes(target);
-    if (bytes == 0 || (sends && buffer_bytes(origin) != bytes) ||
-        (fetches(operation) && buffer_bytes(&operation->result) != bytes))
+    if (!has_equal_sizes(operation))
         return NULL;
     return compares(op) || locates(op)
                ? op_for_element_in_memory(window, op, origin->type, target->type)
                : op;
+}
+
+INLINED bool is_ordinary_on_ucx(const struct operation *accumulate)
+{
+    const struct buffer *target = &accumulate->target;
+    const ompi_op_t *op = accumulate->op;
+    if (!has_equal_sizes(accumulate))
+        return false;
+    if (!computes(op))
+        return !HOST_IS_4_1 || op == MPI_NO_OP || !fetches(accumulate);
+    if (accumulate->origin.type->super.true_lb != 0 ||
+        (HOST_IS_4_1 && target->count > 1 && is_derived(target)))
+        return false;
+    if (!compares(op) && !locates(op))
+        return true;
+    ompi_datatype_t *element = type_element(target->type);
+    return compares(op) ? !type_is_miscompared(element)
+                        : !type_has_padding(element) || buffer_bytes(target) == element->super.size;
 }
 
 INLINED bool is_ordinary_update(const struct window *window, const struct operation *operation)
@@ -78,9 +102,8 @@ INLINED bool is_ordinary(const struct window *window, const struct operation *op
     if (!window->has_shortcut ||
         (HOST_IS_4_1 && operation->request && window->component == STOCK_UCX))
         return false;
-    if (kind == ACCUMULATE && operation->op == MPI_REPLACE && window->component == STOCK_UCX)
-        return buffer_bytes(&operation->origin) == buffer_bytes(&operation->target) &&
-               buffer_bytes(&operation->target) > 0;
+    if ((kind == ACCUMULATE || kind == GET_ACCUMULATE) && window->component == STOCK_UCX)
+        return is_ordinary_on_ucx(operation);
     bool sends = kind != GET && operation->op != MPI_NO_OP;
     if ((sends && !is_like(&operation->origin, &operation->target)) ||
         (fetches(operation) && !is_like(&operation->result, &operation->target)))

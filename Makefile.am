@@ -32,7 +32,7 @@ dist_reproducer_DATA =
 dist_reproducer_SCRIPTS =
 EXTRA_PROGRAMS =
 CLEANFILES =
-EXTRA_DIST = LICENSE README.md autogen.sh docs scripts .clang-format .clang-tidy .flake8
+EXTRA_DIST = LICENSE NEWS README.md autogen.sh docs scripts .clang-format .clang-tidy .flake8
 
 include common/Makefile.inc
 include coll_safebasic/Makefile.inc

@@ -59,7 +59,8 @@ REPRODUCER(derived_into_plain)
         for (int i = 0; i < ints; i++)
             out[(size_t)i * (size_t)step] = world_rank * ints + i;
         MPI_Datatype type = resized(MPI_INT, step * (MPI_Aint)sizeof(int));
-        MUST(MPI_Allgatherv(out, ints, type, all, counts, offsets, MPI_INT, MPI_COMM_WORLD));
+        MUST(MPI_Allgatherv(out, ints, type, all, counts, offsets,
+                            world_rank % 2 ? contiguous_ints(1) : MPI_INT, MPI_COMM_WORLD));
         expect_ints_from(all, 0, ints * world_size);
         all = ints_from(-1, ints * world_size);
         MUST(MPI_Allgather(out, ints, type, all, ints, MPI_INT, MPI_COMM_WORLD));

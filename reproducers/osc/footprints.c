@@ -3,11 +3,16 @@
 
 #include <sys/resource.h>
 
+/* AddressSanitizer holds on to freed memory, so under it only the data is checked. */
 static long peak_kib(void)
 {
+#ifdef __SANITIZE_ADDRESS__
+    return 0;
+#else
     struct rusage usage;
     getrusage(RUSAGE_SELF, &usage);
     return usage.ru_maxrss;
+#endif
 }
 
 static void fill_and_reach_last(MPI_Win win, int regions)

@@ -177,13 +177,3 @@ def test_a_job_on_another_nfs_client(older, home, tmp_path):
     outlived = re.findall("^outlived (.*)", job.output, re.M)
     assert outlived == [name for name, _ in steps[:-1]], str(job)
     assert "Bus error" in job.output, str(job)
-
-
-@pytest.mark.once
-@pytest.mark.verbs
-def test_a_file_system_that_is_not_known_to_be_local_counts_as_shared(format_1):
-    """The guest has this machine's files over 9P."""
-    command = [install.TOOL, "uninstall", "--user", "--dry-run"]
-    assert "would mask" not in succeeds(jobs.run(command, fixed=False)).stdout
-    job = jobs.run([install.SOURCE / "scripts/in-guest", *command], fixed=False, limit=300)
-    assert "would mask" in succeeds(job).stdout

@@ -177,3 +177,17 @@ def test_a_job_on_another_nfs_client(older, home, tmp_path):
     outlived = re.findall("^outlived (.*)", job.output, re.M)
     assert outlived == [name for name, _ in steps[:-1]], str(job)
     assert "Bus error" in job.output, str(job)
+
+
+@pytest.mark.once
+@pytest.mark.verbs
+def test_an_nfs_client_counts_as_shared(format_1, home, tmp_path):
+    """Without /proc, the tool cannot see that the guest is the server too."""
+    session = script(tmp_path / "session", f"""cp -R {home}/.openmpi /run/nfs/a
+        mount -t tmpfs tmpfs /proc
+        for node in a server; do HOME=/run/nfs/$node {install.TOOL} uninstall --user --dry-run; done
+        """)
+    job = succeeds(jobs.run([install.SOURCE / "scripts/in-guest", HERE / "with_nfs.sh", session],
+                            fixed=False, limit=300))
+    assert set(re.findall(r"would (mask|remove) /run/nfs/(\w+)/\S+so$", job.stdout, re.M)) == {
+        ("mask", "a"), ("remove", "server")}

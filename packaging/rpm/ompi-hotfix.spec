@@ -10,7 +10,7 @@
 %global __provides_exclude_from ^(%{_libdir}|%{_libexecdir})/%{name}/
 
 Name:           ompi-hotfix
-Version:        0.1.0
+Version:        0.2.0
 Release:        1%{?dist}
 Summary:        Plugins that fix bugs of the installed Open MPI
 License:        BSD-3-Clause

@@ -8,10 +8,10 @@ class OmpiHotfix(AutotoolsPackage):
     verifies and removes them."""
 
     # Spack looks for the tarball from "make dist" in the current directory, or in a mirror.
-    url = f"file://{os.getcwd()}/ompi-hotfix-0.1.0.tar.gz"
+    url = f"file://{os.getcwd()}/ompi-hotfix-0.2.0.tar.gz"
     manual_download = True
 
-    version("0.1.0")
+    version("0.2.0")
 
     variant("ucx", default=True, description="Build the fixes that need UCX's headers")
 

@@ -1,6 +1,6 @@
-/* Under han, adapt or sm, one rank of a reduce may have to pack its operands (reduce_type_bounds.c) or
- * copy them (han_rank_order.c). So that this takes little memory, all ranks make a large call into
- * several. These modules cut it into far smaller segments anyway. */
+/* Under han, adapt or sm, one rank of a reduce may have to pack its operands (reduce_type_bounds.c)
+ * or copy them (han_rank_order.c). So that this takes little memory, all ranks make a large call
+ * into several. These modules cut it into far smaller segments anyway. */
 #include "coll_safebasic/fixes.h"
 #include "coll_safebasic/stock_layouts.h"
 

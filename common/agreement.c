@@ -7,7 +7,6 @@
 #include <search.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 
 enum {
     /* One record is enough, unless ranks could not read their branches' records. */
@@ -22,10 +21,8 @@ static void describe(const struct hotfix_peer_record *record, char *text, size_t
     hotfix_format_ids(record->shared_fixes ^ hotfix_shared_fixes(), ids, sizeof ids);
     if (!record->version[0])
         snprintf(text, size, "runs without the plugins");
-    else if (strcmp(record->version, HOTFIX_VERSION) != 0)
-        snprintf(text, size, "has another build (%s, not %s)", record->version, HOTFIX_VERSION);
     else if (record->fingerprint != hotfix_fingerprint())
-        snprintf(text, size, "has another build of %s", HOTFIX_VERSION);
+        snprintf(text, size, "has another build (%s, not %s)", record->version, HOTFIX_VERSION);
     else if (ids[0])
         snprintf(text, size, "has other fixes on (%s)", ids);
     else

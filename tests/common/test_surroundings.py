@@ -53,7 +53,9 @@ def fail_each_allocation(run):
         if "failing at" not in job.output:
             job.assert_passed()
             return site
-        reported = re.search(r"MPI_ERR_\w+|error code|ut of (memory|resource)", job.output)
+        # 4.1's mpirun sometimes garbles the error handler's message, and says so instead.
+        reported = re.search(r"MPI_ERR_\w+|error code|ut of (memory|resource)|show_help\.c",
+                             job.output)
         assert job.verdict == "pass" or (job.verdict != "crash" and reported), str(job)
 
 

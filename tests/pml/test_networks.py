@@ -215,7 +215,9 @@ def test_links_open_as_on_stock_beside_a_peer_without_the_plugin():
     job = on_network("", 2, "answer", {"OMPI_MCA_btl_tcp_links": "3"}, UNPATCHED_HOSTB)
     job.assert_passed()
     assert ["pml" in process.plugins for process in job.processes] == [True, False], str(job)
-    assert links(job)["eth0"][1] == links(job)["eth1"][1] == 1, str(job)
+    # Only hosta's connections are counted, and hostb may be the one to open a link.
+    assert max(links(job)["eth0"][1], links(job)["eth1"][1]) == 1, str(job)
+    assert busy_links(job) == {"eth0", "eth1"}, str(job)
 
 
 @pytest.mark.parametrize("network", ["twin", "island hole"], ids=["known", "probed"])

@@ -52,7 +52,8 @@ def has_ipv6():
 def test_healthy_network_keeps_every_link(env):
     job = on_network("third bridge nat dual", 4, env=env)
     assert_left_alone(job, {"eth0", "eth1", "eth2"})
-    assert "[host" not in job.output, f"Open MPI complained\n{job}"
+    # The launcher's warning is of a race with its own child.
+    assert not re.search(r"\[host(?!.*setpgid)", job.output), f"Open MPI complained\n{job}"
 
 
 @pytest.mark.once

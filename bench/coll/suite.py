@@ -26,7 +26,7 @@ SUITE = [
         *each(["bcast", "allgather"], "derived"),
         *each(["bcast", "allreduce"], "inter"), "neighbor_alltoall:ring"]),
     # The budget is 1.5 times stock's time for small calls, and 1.25 from 64 KiB on.
-    Comparison("collectives on derived types", PROGRAM, 2,
+    Comparison("collectives on derived types, direct", PROGRAM, 2,
                each(DERIVED, *(f"{layout}:{size}" for layout in ("strided", "columns")
                                for size in (64, 65536, MIB, 10 * MIB)))),
     Comparison("collectives on derived types, relayed", PROGRAM, 4,

@@ -105,17 +105,13 @@ REPRODUCER(padded_array)
         MUST(MPI_Gather(own, each, type, data, each, type, 0, MPI_COMM_WORLD));
         expect_samples(data, stride, 0, world_rank ? 0 : all);
     }
-    /* Between nodes stock gathers each node's share in scratch memory. */
-    long allowance = MOST_GROWTH + (world_size > 2 && has_argument("allgather") ? 48 * MIB : 0);
     if (has_argument("allgather")) {
-        expect(peak_bytes() - before <= MOST_GROWTH, "the peak of memory rose by %ld MiB",
-               (peak_bytes() - before) / MIB);
         write_samples(data, stride, 0, all, true);
         write_samples(data, stride, world_rank * each, each, false);
         MUST(MPI_Allgather(MPI_IN_PLACE, 0, type, data, each, type, MPI_COMM_WORLD));
         expect_samples(data, stride, 0, all);
     }
-    expect(peak_bytes() - before <= allowance, "the peak of memory rose by %ld MiB",
+    expect(peak_bytes() - before <= MOST_GROWTH, "the peak of memory rose by %ld MiB",
            (peak_bytes() - before) / MIB);
 }
 

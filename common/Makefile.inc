@@ -4,6 +4,7 @@ noinst_LTLIBRARIES += libcatalogue.la libplugin.la
 libcatalogue_la_SOURCES = \
     common/catalogue.c common/catalogue.h \
     common/fixes/all.def common/fixes/coll.def common/fixes/osc.def common/fixes/pml.def \
+    common/hash.h \
     common/message.c common/message.h \
     common/peer_record.c common/peer_record.h \
     common/release.c common/release.h \

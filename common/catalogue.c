@@ -1,5 +1,7 @@
 #include "common/catalogue.h"
 
+#include "common/hash.h"
+
 #include <stdio.h>
 #include <string.h>
 
@@ -54,20 +56,12 @@ void hotfix_format_ids(hotfix_set set, char *text, size_t size)
                                      hotfix_catalogue[fix].id);
 }
 
-/* FNV-1a, over the terminator too. */
-static uint64_t mix(uint64_t hash, const char *text)
-{
-    do
-        hash = (hash ^ (unsigned char)*text) * UINT64_C(0x100000001b3);
-    while (*text++);
-    return hash;
-}
-
 uint64_t hotfix_fingerprint(void)
 {
     static const char record_format[] = "2"; /* of peer_record.h */
-    uint64_t hash = mix(mix(UINT64_C(0xcbf29ce484222325), HOTFIX_VERSION), record_format);
+    uint64_t hash = hotfix_hash(hotfix_hash(HOTFIX_EMPTY_HASH, HOTFIX_VERSION), record_format);
     for (int fix = 0; fix < HOTFIX_COUNT; fix++)
-        hash = mix(mix(hash, hotfix_catalogue[fix].id), hotfix_catalogue[fix].releases);
+        hash = hotfix_hash(hotfix_hash(hash, hotfix_catalogue[fix].id),
+                           hotfix_catalogue[fix].releases);
     return hash;
 }

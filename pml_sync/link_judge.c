@@ -2,6 +2,7 @@
  * an address that both hosts have, a connection that arrives from another address, or a probe. */
 #include "pml_sync/link_judge.h"
 
+#include "common/hash.h"
 #include "pml_sync/fixes.h"
 #include "pml_sync/host_identity.h"
 #include "pml_sync/link_probe.h"
@@ -100,28 +101,19 @@ static void fill_in_verdicts(struct peer_links *peer, const struct route *routes
     start_probes(peer);
 }
 
-/* FNV-1a, over the text and its end. */
-static uint64_t mix(uint64_t hash, const char *text)
-{
-    do
-        hash = (hash ^ (unsigned char)*text) * UINT64_C(0x100000001b3);
-    while (*text++);
-    return hash;
-}
-
 /* The processes of a host differ only in their ports, which matter only if the routes differ. */
 static uint64_t key_of(const struct peer_links *peer, const struct route *routes)
 {
-    uint64_t key = UINT64_C(0xcbf29ce484222325);
+    uint64_t key = HOTFIX_EMPTY_HASH;
     for (int i = 0; i < peer->published_count; i++)
-        key = mix(key, address_text(&peer->published[i].address).text);
+        key = hotfix_hash(key, address_text(&peer->published[i].address).text);
     for (int i = 0; i < peer->link_count; i++) {
         char route[32];
         snprintf(route, sizeof route, "%d %d %d", routes[i].error, routes[i].interface,
                  routes[i].is_local);
-        key = mix(key, route);
-        key = mix(key, address_text(&peer->links[i].source).text);
-        key = mix(key, address_text(&peer->links[i].destination).text);
+        key = hotfix_hash(key, route);
+        key = hotfix_hash(key, address_text(&peer->links[i].source).text);
+        key = hotfix_hash(key, address_text(&peer->links[i].destination).text);
     }
     return key;
 }

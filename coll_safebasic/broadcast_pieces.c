@@ -26,7 +26,7 @@ static void plan_piece(struct plan *plan, const struct repair *model, struct blo
     if (piece->call.form == PERSISTENT)
         safebasic_fix_reserved_tags(piece);
     safebasic_plan_stock(plan, piece);
-    safebasic_plan_await(plan, plan->step_count - 1);
+    safebasic_plan_await_last(plan);
 }
 
 bool safebasic_broadcast_in_pieces(struct repair *repair)

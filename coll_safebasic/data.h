@@ -7,6 +7,12 @@
 int safebasic_pack(struct block from, char *packed);
 int safebasic_unpack(const char *packed, struct block to);
 
+static inline int safebasic_copy(struct block from, struct block to)
+{
+    return ompi_datatype_sndrcv(from.address, (int)from.count, from.type, to.address, (int)to.count,
+                                to.type);
+}
+
 /* An object that packs or unpacks a block through room for PIECE_BYTES. NULL without memory. */
 struct stream *safebasic_new_stream(struct block block, bool packs);
 char *safebasic_piece_of(struct stream *stream);

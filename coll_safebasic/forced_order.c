@@ -14,11 +14,6 @@ static int reach_of(const struct call *call)
     return reach;
 }
 
-static void await_last(struct plan *plan, int steps)
-{
-    safebasic_plan_await(plan, plan->step_count - steps);
-}
-
 /* Returns the result for the ranks of this subtree. The first and longest piece makes `areas`. */
 static struct block reduce_subtree(struct repair *repair, struct block operand,
                                    struct block areas[2], int tag)
@@ -38,7 +33,7 @@ static struct block reduce_subtree(struct repair *repair, struct block operand,
     for (int distance = 1; distance < reach && rank + distance < size; distance *= 2) {
         struct block next = spare;
         safebasic_plan_receive(plan, next, rank + distance, tag, call->comm);
-        await_last(plan, 1);
+        safebasic_plan_await_last(plan);
         safebasic_plan_combine(plan, call->op, held.address, next);
         spare = held;
         held = next;
@@ -52,7 +47,7 @@ static void spread(struct repair *repair, struct block result, int tag)
     int rank = rank_in(call), reach = reach_of(call);
     if (rank > 0) {
         safebasic_plan_receive(&repair->plan, result, rank - reach, tag, call->comm);
-        await_last(&repair->plan, 1);
+        safebasic_plan_await_last(&repair->plan);
     }
     for (int distance = reach / 2; distance > 0; distance /= 2)
         if (rank + distance < call->module->size)
@@ -72,12 +67,12 @@ static void reduce_piece(struct repair *repair, struct block operand, struct blo
         safebasic_plan_copy(plan, held.address, result);
     else
         safebasic_plan_send(plan, held, call->root, tag, call->comm);
-    await_last(plan, 1);
+    safebasic_plan_await_last(plan);
     if (call->kind == ALLREDUCE) {
         spread(repair, result, tag);
     } else if (rank > 0 && call->receive.used) {
         safebasic_plan_receive(plan, result, 0, tag, call->comm);
-        await_last(plan, 1);
+        safebasic_plan_await_last(plan);
     }
 }
 

@@ -55,18 +55,14 @@ static void mend_bruck(struct repair *repair)
 {
     struct call *call = &repair->call;
     hotfix_count(FIX_coll_mixed_types);
-    struct block out = all_blocks_of(call, &call->send), in = all_blocks_of(call, &call->receive);
-    if (!safebasic_bruck_is_forced(call) || bytes_in(out) != bytes_in(in)) {
+    if (!safebasic_bruck_is_forced(call) ||
+        block_bytes(&call->send) != block_bytes(&call->receive)) {
         view_both_as_bytes(repair);
         return;
     }
-    for (int peer = 0; peer < call->module->size; peer++) {
-        out = block_of(&call->send, peer);
-        in = block_of(&call->receive, peer);
-        safebasic_plan_note(&repair->plan,
-                            ompi_datatype_sndrcv(out.address, (int)out.count, out.type, in.address,
-                                                 (int)in.count, in.type));
-    }
+    for (int peer = 0; peer < call->module->size; peer++)
+        safebasic_plan_note(&repair->plan, safebasic_copy(block_of(&call->send, peer),
+                                                          block_of(&call->receive, peer)));
     call->send = call->receive;
 }
 

@@ -57,29 +57,22 @@ int safebasic_sound_kinds(void)
     return ONLY(BARRIER) | (safebasic_tags_are_narrow() ? 0 : NEIGHBORS & ~NEIGHBOR_UNIFORM);
 }
 
-/* Each slot that we take adds to the cost of making a communicator. One module has most of them,
- * so its references are dropped together. */
+/* Each slot that we take adds to the cost of making a communicator. */
 static void take_slots(safebasic_module_t *module, struct hotfix_coll_slot *table)
 {
-    mca_coll_base_module_t *usual = table[slot_of(BCAST, NONBLOCKING)].module;
-    int sound = safebasic_sound_kinds(), left = 0, unusual = 0;
+    int sound = safebasic_sound_kinds(), taken = 0;
 #pragma GCC unroll 3
     for (enum form form = BLOCKING; form < FORM_COUNT; form++)
 #pragma GCC unroll 22
         for (enum kind kind = 0; kind < KIND_COUNT; kind++) {
             struct hotfix_coll_slot *slot = &table[slot_of(kind, form)];
-            if (form == BLOCKING || OPAL_UNLIKELY(slot->module != usual)) {
-                if (!slot->module || (form == BLOCKING && (sound & ONLY(kind)))) {
-                    left++;
-                    continue;
-                }
-                hotfix_coll_add_references(slot->module, -1);
-                unusual++;
-            }
+            if (!slot->module || (form == BLOCKING && (sound & ONLY(kind))))
+                continue;
+            hotfix_coll_add_references(slot->module, -1);
             *slot = (struct hotfix_coll_slot){safebasic_entries[kind][form], &module->super};
+            taken++;
         }
-    hotfix_coll_add_references(usual, unusual + left - HOTFIX_COLL_SLOTS);
-    hotfix_coll_add_references(&module->super, HOTFIX_COLL_SLOTS - left);
+    hotfix_coll_add_references(&module->super, taken);
 }
 
 static void take_slots_but_offloaded(safebasic_module_t *module, ompi_communicator_t *comm)
@@ -145,9 +138,6 @@ static int disable(mca_coll_base_module_t *base, ompi_communicator_t *comm)
 static int enable(mca_coll_base_module_t *base, ompi_communicator_t *comm)
 {
     safebasic_module_t *module = (safebasic_module_t *)base;
-    /* The framework will refuse this communicator, unless a module above us makes up for it. */
-    if (!hotfix_coll_slots(comm)[slot_of(BCAST, NONBLOCKING)].module)
-        return OMPI_ERR_NOT_AVAILABLE;
     memcpy(module->below, hotfix_coll_slots(comm), sizeof module->below);
     module->inter = OMPI_COMM_IS_INTER(comm);
     module->size = hotfix_comm_local_group(comm)->grp_proc_count;

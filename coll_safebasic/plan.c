@@ -1,6 +1,7 @@
 /* Writing a plan. */
 #include "coll_safebasic/plan.h"
 
+#include "coll_safebasic/data.h"
 #include "coll_safebasic/repair.h"
 #include "common/host/comm_references.h"
 
@@ -58,7 +59,7 @@ struct block safebasic_plan_scratch(struct plan *plan, size_t count, ompi_dataty
     /* A user's operation may assume C's alignment, and may write a structure's padding. */
     const ptrdiff_t slack = _Alignof(max_align_t);
     ptrdiff_t stretch = count ? (ptrdiff_t)(count - 1) * extent_of(type) : 0;
-    ptrdiff_t low = (type->super.true_lb + (stretch < 0 ? stretch : 0)) & -slack;
+    ptrdiff_t low = lowest_offset(type, count) & -slack;
     ptrdiff_t high = type->super.true_ub + (stretch > 0 ? stretch : 0) + slack;
     char *memory = safebasic_plan_allocate(plan, type->super.size ? (size_t)(high - low) : 0);
     return (struct block){(char *)((uintptr_t)memory - (uintptr_t)low), count, type};
@@ -121,6 +122,11 @@ void safebasic_plan_await(struct plan *plan, int first)
     add(plan, (struct step){AWAIT, .first = first});
 }
 
+void safebasic_plan_await_last(struct plan *plan)
+{
+    safebasic_plan_await(plan, plan->step_count - 1);
+}
+
 void safebasic_plan_pack(struct plan *plan, struct block from, char *packed)
 {
     add(plan, (struct step){PACK, .block = from, .other = packed});
@@ -176,7 +182,7 @@ struct block safebasic_plan_fold(struct plan *plan, const struct call *call, str
             *next = safebasic_plan_scratch(plan, count, call->receive.type);
         next->count = count;
         safebasic_plan_receive(plan, *next, peer, tag, call->comm);
-        safebasic_plan_await(plan, plan->step_count - 1);
+        safebasic_plan_await_last(plan);
         if (peer > 0)
             safebasic_plan_combine(plan, call->op, areas[(peer - 1) % 2].address, *next);
     }

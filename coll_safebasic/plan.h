@@ -79,6 +79,7 @@ void safebasic_plan_receive(struct plan *plan, struct block block, int peer, int
                             ompi_communicator_t *comm);
 /* Waits for every step from number `first` on. */
 void safebasic_plan_await(struct plan *plan, int first);
+void safebasic_plan_await_last(struct plan *plan);
 void safebasic_plan_pack(struct plan *plan, struct block from, char *packed);
 void safebasic_plan_unpack(struct plan *plan, const char *packed, struct block to);
 void safebasic_plan_stream(struct plan *plan, struct stream *stream, size_t offset);

@@ -43,11 +43,6 @@ static int broadcast(const struct step *step)
                              step->comm, table->coll_bcast_module);
 }
 
-static int copy(const char *from, struct block to)
-{
-    return ompi_datatype_sndrcv(from, (int)to.count, to.type, to.address, (int)to.count, to.type);
-}
-
 /* Once something has failed, scratch memory may hold anything, and must not reach the user. */
 static int perform(struct step *step, bool failed)
 {
@@ -66,7 +61,9 @@ static int perform(struct step *step, bool failed)
     case STREAM:
         return failed ? OMPI_SUCCESS : safebasic_convert_piece(step->stream, block->count);
     case COPY:
-        return failed ? OMPI_SUCCESS : copy(step->other, *block);
+        return failed
+                   ? OMPI_SUCCESS
+                   : safebasic_copy((struct block){step->other, block->count, block->type}, *block);
     case COMBINE:
         if (!failed)
             safebasic_combine(step->op, step->other, *block);

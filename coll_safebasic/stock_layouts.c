@@ -99,7 +99,7 @@ static bool may_take_bruck(const struct call *call, size_t bytes)
 bool safebasic_stock_copies_blocks(const struct call *call, size_t bytes)
 {
     enum stock stock = stock_of(call);
-    if (stock != STOCK_TUNED || call->kind == BCAST)
+    if (stock != STOCK_TUNED)
         return stock == STOCK_HAN;
     if (call->kind == ALLTOALL)
         return may_take_bruck(call, bytes);

@@ -12,7 +12,8 @@ bool safebasic_stock_may_cut(const struct call *call, size_t bytes);
 bool safebasic_stock_relays(const struct call *call);
 bool safebasic_stock_relays_through_this_rank(const struct call *call);
 
-/* Whether this rank may copy a buffer of many blocks to scratch memory of the same layout. */
+/* Whether this rank may copy a buffer of many blocks to scratch memory of the same layout. Not
+ * for a broadcast. */
 bool safebasic_stock_copies_blocks(const struct call *call, size_t bytes);
 
 /* Whether an all-to-all takes Bruck's algorithm whatever its size. */

@@ -98,9 +98,7 @@ void safebasic_unify_sides(struct repair *repair)
     if (bytes_in(own) > 0 && is_in_one_piece(sent) && is_in_one_piece(own)) {
         call->send.buffer += sent.type->super.true_lb - own.type->super.true_lb;
     } else if (bytes_in(own) > 0) {
-        safebasic_plan_note(&repair->plan,
-                            ompi_datatype_sndrcv(sent.address, (int)sent.count, sent.type,
-                                                 own.address, (int)own.count, own.type));
+        safebasic_plan_note(&repair->plan, safebasic_copy(sent, own));
         call->in_place = !must_stay_derived;
         call->send.used = !call->in_place;
         call->send.buffer = call->in_place ? MPI_IN_PLACE : own.address;

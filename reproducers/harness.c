@@ -132,6 +132,18 @@ void *scratch(size_t count, size_t size)
     return memory;
 }
 
+long peak_bytes(void)
+{
+    char line[128];
+    long kib = 0;
+    FILE *status = fopen("/proc/self/status", "r");
+    while (status && fgets(line, sizeof line, status))
+        kib = strncmp(line, "VmHWM:", 6) == 0 ? strtol(line + 6, NULL, 10) : kib;
+    if (!status || fclose(status) != 0 || kib == 0)
+        give_up("cannot read the peak of memory");
+    return kib * 1024;
+}
+
 void need_ranks(int count)
 {
     if (world_size < count)

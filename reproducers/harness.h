@@ -71,6 +71,9 @@ __attribute__((format(printf, 1, 2))) _Noreturn void give_up(const char *format,
 /* Zeroed memory that lasts until the process ends. */
 void *scratch(size_t count, size_t size);
 
+/* The most memory that this process has had resident. */
+long peak_bytes(void);
+
 void need_ranks(int count);
 
 /* World ranks below `cut` form one group, and the rest the other. */

@@ -10,22 +10,14 @@ HERE = [case for case in cases.ALL if case.applies]
 IMPATIENT = {"REPRODUCE_STALL": os.environ.get("REPRODUCE_STALL", "4")}
 
 
-def each(selection):
-    return pytest.mark.parametrize("case", selection, ids=[case.name for case in selection])
-
-
-@each(HERE)
+@cases.each(HERE)
 def test_fixed(case):
-    job = case.run(fixed=True)
-    if case.fix:
-        job.assert_fixed_by(case.fix)
-    else:
-        job.assert_passed()
-        assert job.processes, f"the plugins were not loaded\n{job}"
+    job = case.pass_with_plugins()
+    if not case.fix:
         assert job.messages == []
 
 
-@each([case for case in HERE if not case.fix and case.always_passes_on_stock])
+@cases.each([case for case in HERE if not case.fix and case.always_passes_on_stock])
 def test_guard_passes_on_stock_too(case):
     job = case.run(fixed=False)
     job.assert_passed()
@@ -33,7 +25,7 @@ def test_guard_passes_on_stock_too(case):
 
 
 @pytest.mark.stock
-@each([case for case in HERE if case.always_fails_on_stock])
+@cases.each([case for case in HERE if case.always_fails_on_stock])
 def test_fails_on_stock(case):
     job = case.run(fixed=False, env=IMPATIENT)
     assert job.verdict in ("wrong", "crash", "hang", "error"), str(job)

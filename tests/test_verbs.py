@@ -7,21 +7,12 @@ pytestmark = pytest.mark.verbs
 HERE = [case for case in cases.ALL if case.exists_here and case.needs_verbs]
 
 
-def each(selection):
-    return pytest.mark.parametrize("case", selection, ids=[case.name for case in selection])
-
-
-@each(HERE)
+@cases.each(HERE)
 def test_fixed_on_verbs(case):
-    job = case.run(fixed=True)
-    if case.fix:
-        job.assert_fixed_by(case.fix)
-    else:
-        job.assert_passed()
-        assert job.processes, f"the plugins were not loaded\n{job}"
+    case.pass_with_plugins()
 
 
-@each([case for case in HERE if case.always_passes_on_stock or case.always_fails_on_stock])
+@cases.each([case for case in HERE if case.always_passes_on_stock or case.always_fails_on_stock])
 def test_stock_on_verbs(case):
     job = case.run(fixed=False)
     expected = ["pass"] if case.always_passes_on_stock else ["wrong", "crash", "hang", "error"]

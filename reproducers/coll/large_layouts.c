@@ -2,7 +2,6 @@
 #include "reproducers/coll/forms.h"
 
 #include <stddef.h>
-#include <sys/resource.h>
 
 struct sample {
     double value;
@@ -68,13 +67,6 @@ REPRODUCER(long_mixed_broadcast)
         MUST(finish_call(form, status, &request));
         expect_samples(data, stride, 0, count);
     }
-}
-
-static long peak_bytes(void)
-{
-    struct rusage usage;
-    getrusage(RUSAGE_SELF, &usage);
-    return usage.ru_maxrss * 1024;
 }
 
 /* Arguments: any of bcast, gather, scatter and allgather, which stock does without scratch memory

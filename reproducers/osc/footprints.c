@@ -1,17 +1,13 @@
 /* The memory that windows and large operations take. */
 #include "reproducers/osc/windows.h"
 
-#include <sys/resource.h>
-
 /* AddressSanitizer holds on to freed memory, so under it only the data is checked. */
 static long peak_kib(void)
 {
 #ifdef __SANITIZE_ADDRESS__
     return 0;
 #else
-    struct rusage usage;
-    getrusage(RUSAGE_SELF, &usage);
-    return usage.ru_maxrss;
+    return peak_bytes() / 1024;
 #endif
 }
 

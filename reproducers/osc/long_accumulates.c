@@ -17,18 +17,6 @@ struct pair {
 
 static struct exposed window;
 
-static long peak_bytes(void)
-{
-    char line[128];
-    long kib = 0;
-    FILE *status = fopen("/proc/self/status", "r");
-    while (status && fgets(line, sizeof line, status))
-        kib = strncmp(line, "VmHWM:", 6) == 0 ? strtol(line + 6, NULL, 10) : kib;
-    if (!status || fclose(status) != 0 || kib == 0)
-        give_up("cannot read the peak of memory");
-    return kib * 1024;
-}
-
 static MPI_Datatype blocks_of_longs(long count, int block, int stride)
 {
     MPI_Datatype type;

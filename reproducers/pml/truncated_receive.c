@@ -5,8 +5,6 @@
 #include "reproducers/pml/pattern.h"
 #include "reproducers/pml/receive_forms.h"
 
-#include <sys/resource.h>
-
 enum {
     LONGEST = 300000,
     OFFSET = 16,
@@ -135,13 +133,6 @@ REPRODUCER(truncated_receive)
     try_replacing();
 }
 
-static long peak_mib(void)
-{
-    struct rusage usage;
-    getrusage(RUSAGE_SELF, &usage);
-    return usage.ru_maxrss >> 10;
-}
-
 /* Neither side needs memory in proportion to the message. The argument is its size in MiB. */
 REPRODUCER(truncated_peak)
 {
@@ -153,7 +144,7 @@ REPRODUCER(truncated_peak)
     MPI_Comm_set_errhandler(MPI_COMM_WORLD, MPI_ERRORS_RETURN);
     fill_pattern(buffer, length, world_rank);
     int behind = buffer[length / 2];
-    long before = peak_mib();
+    long before = peak_bytes() >> 20;
     if (world_rank == 0)
         MUST(MPI_Send(buffer, length, MPI_INT, 1, 0, MPI_COMM_WORLD));
     if (world_rank == 1) {
@@ -162,5 +153,6 @@ REPRODUCER(truncated_peak)
         expect_pattern(buffer, length / 2, 0, "the part that fits");
         EXPECT_EQUAL(buffer[length / 2], behind);
     }
-    expect(peak_mib() - before <= ALLOWED_MIB, "the peak grew by %ld MiB", peak_mib() - before);
+    long growth = (peak_bytes() >> 20) - before;
+    expect(growth <= ALLOWED_MIB, "the peak grew by %ld MiB", growth);
 }

@@ -1,6 +1,8 @@
 """The tables of cases in reproducers/, whose format docs/adding-a-fix.md describes."""
 from dataclasses import dataclass
 
+import pytest
+
 from support import install, jobs
 
 TABLES = sorted((install.SOURCE / "reproducers").glob("*.cases"))
@@ -95,6 +97,20 @@ class Case:
                        fixed=fixed, limit=int(directives["@limit"]))
         assert directives.get("@output", "") in job.output, f"the set-up did not work\n{job}"
         return job
+
+    def pass_with_plugins(self):
+        """A defect's counter must move, and a guard must have had the plugins. Returns the job."""
+        job = self.run(fixed=True)
+        if self.fix:
+            job.assert_fixed_by(self.fix)
+        else:
+            job.assert_passed()
+            assert job.processes, f"the plugins were not loaded\n{job}"
+        return job
+
+
+def each(selection):
+    return pytest.mark.parametrize("case", selection, ids=[case.name for case in selection])
 
 
 ALL = [Case.parse(path.stem, words)

@@ -5,12 +5,12 @@ plugindir = $(libdir)/ompi-hotfix
 reproducerdir = $(libexecdir)/ompi-hotfix
 
 # Autoconf's own definitions would collide with those in Open MPI's headers.
-DEFS = -D_GNU_SOURCE -DHOTFIX_VERSION='"$(VERSION)"' $(VERSION_DEFS)
+DEFS = -D_GNU_SOURCE -DHOTFIX_VERSION='"$(VERSION)"' $(VERSION_DEFS) $(ASSERTION_DEFS)
 AM_CPPFLAGS = -I$(top_srcdir)
 AM_CFLAGS = $(WARNING_CFLAGS) -fvisibility=hidden -pthread
 
 # Code that runs inside Open MPI.
-PLUGIN_CPPFLAGS = $(AM_CPPFLAGS) $(OMPI_CPPFLAGS)
+PLUGIN_CPPFLAGS = $(AM_CPPFLAGS) -I$(top_srcdir)/common/host/$(OMPI_SERIES) $(OMPI_CPPFLAGS)
 # A plugin names libmpi alone, whose soname 4.1 and 5.0 share, and reaches libopen-pal through it:
 # so it loads in the wrong series too, where it can explain why it stands down. It stays mapped
 # because the host keeps pointers into it.

@@ -24,9 +24,13 @@ static const char *request_obstacle(void)
 
 static int open_component(void)
 {
-    static const struct hotfix_guard guard = {HOTFIX_EVERY_FIX, request_obstacle};
     hotfix_require_same(priority);
-    return hotfix_open_guarded(HOTFIX_COLL, &guard, 1);
+    int status = hotfix_open_and_arm(HOTFIX_COLL);
+    const char *obstacle = status == OMPI_SUCCESS ? request_obstacle() : NULL;
+    if (!obstacle)
+        return status;
+    hotfix_stand_down_all(hotfix_fixes_of(HOTFIX_COLL), obstacle);
+    return OMPI_ERR_NOT_AVAILABLE;
 }
 
 static int close_component(void)

@@ -165,7 +165,7 @@ static int enable(mca_coll_base_module_t *base, ompi_communicator_t *comm)
 mca_coll_base_module_t *safebasic_module_create(ompi_communicator_t *comm)
 {
     hotfix_set fixes = hotfix_fixes_for(comm);
-    if (!fixes)
+    if (hotfix_is_empty(fixes))
         return NULL;
     safebasic_module_t *module = OBJ_NEW(safebasic_module_t);
     /* A query cannot fail, and to go on without the fixes would hang the peers. */

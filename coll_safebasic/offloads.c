@@ -112,7 +112,7 @@ HOTFIX_EXPORT void mca_coll_safebasic_print_reach(FILE *stream, const char *pref
 void mca_coll_safebasic_print_reach(FILE *stream, const char *prefix, MPI_Comm comm)
 {
     const char *place = "below";
-    if (!hotfix_fixes_for(comm))
+    if (hotfix_is_empty(hotfix_fixes_for(comm)))
         return;
     mca_coll_base_avail_coll_t *item;
     OPAL_LIST_FOREACH (item, hotfix_coll_enabled_modules(comm), mca_coll_base_avail_coll_t) {

@@ -3,24 +3,40 @@ noinst_LTLIBRARIES += libcatalogue.la libplugin.la
 
 libcatalogue_la_SOURCES = \
     common/catalogue.c common/catalogue.h \
-    common/fixes/all.def common/fixes/coll.def common/fixes/osc.def common/fixes/pml.def \
-    common/hash.h \
+    common/catalogue/all.def common/catalogue/coll.def common/catalogue/osc.def common/catalogue/pml.def \
+    common/fix_set.h \
+    common/lib/assertion.h common/lib/checksum.h common/lib/clock.h \
+    common/lib/map.c common/lib/map.h \
     common/message.c common/message.h \
     common/peer_record.c common/peer_record.h \
     common/release.c common/release.h \
     common/switches.c common/switches.h
+nodist_libcatalogue_la_SOURCES = source_sum.c
+
+# Processes whose fingerprints differ never use the peer fixes together.
+FINGERPRINTED = $(libcatalogue_la_SOURCES) $(libplugin_la_SOURCES) $(mca_coll_safebasic_la_SOURCES) \
+    $(mca_osc_ucxfix_la_SOURCES) $(mca_pml_sync_la_SOURCES) $(mca_hook_hotfix_la_SOURCES)
+CLEANFILES += source_sum.c
+source_sum.c: $(FINGERPRINTED) Makefile
+	$(AM_V_GEN)sums=$$(cd $(srcdir) && sha256sum $(FINGERPRINTED)) && \
+	    echo "const char hotfix_source_sum[] = \"$$(echo "$$sums" | sha256sum | cut -c -64)\";" >$@
 
 libplugin_la_CPPFLAGS = $(PLUGIN_CPPFLAGS)
 libplugin_la_LIBADD = libcatalogue.la
 libplugin_la_SOURCES = \
     common/agreement.c common/agreement.h \
+    common/events.c common/events.h \
+    common/fix.c common/fix.h \
     common/host/components.c common/host/components.h \
     common/host/comm_references.h \
     common/host/exchange.c common/host/exchange.h \
     common/host/headers.h \
     common/host/host.c common/host/host.h \
+    common/host/imports.c common/host/imports.h \
+    common/host/patch.c common/host/patch.h \
     common/host/pmix_calls.c common/host/pmix_calls.h \
     common/host/runtime.c common/host/runtime.h \
+    common/host/variables.c common/host/variables.h \
     common/plugin.c common/plugin.h \
     common/report.c common/report.h \
     common/roll_call.c common/roll_call.h \

@@ -4,7 +4,7 @@
 #include "common/message.h"
 #include "common/roll_call.h"
 
-#include <search.h>
+#include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -17,12 +17,13 @@ enum {
 
 static void describe(const struct hotfix_peer_record *record, char *text, size_t size)
 {
-    char ids[96];
-    hotfix_format_ids(record->shared_fixes ^ hotfix_shared_fixes(), ids, sizeof ids);
+    char ids[HOTFIX_IDS_SIZE];
+    hotfix_format_ids(hotfix_difference(record->shared_fixes, hotfix_shared_fixes()), ids);
     if (!record->version[0])
         snprintf(text, size, "runs without the plugins");
     else if (record->fingerprint != hotfix_fingerprint())
-        snprintf(text, size, "has another build (%s, not %s)", record->version, HOTFIX_VERSION);
+        snprintf(text, size, "has another build (%s %016" PRIx64 ", not %s %016" PRIx64 ")",
+                 record->version, record->fingerprint, HOTFIX_VERSION, hotfix_fingerprint());
     else if (ids[0])
         snprintf(text, size, "has other fixes on (%s)", ids);
     else
@@ -37,7 +38,7 @@ static uint32_t confirm(opal_process_name_t process, enum hotfix_question questi
     uint32_t confirmed = hotfix_ranks_confirmed(&record, question);
     if (confirmed || question != HOTFIX_SAME_FIXES || hotfix->peer_problem[0])
         return confirmed;
-    char difference[160], *node = hotfix_runtime_hostname(process);
+    char difference[HOTFIX_IDS_SIZE + 128], *node = hotfix_runtime_hostname(process);
     describe(&record, difference, sizeof difference);
     snprintf(hotfix->peer_problem, sizeof hotfix->peer_problem, "rank %u%s on node %.48s %s",
              process.vpid,
@@ -66,7 +67,8 @@ static bool would_speak(ompi_group_t *group, uint32_t rank, enum hotfix_question
     if (question == HOTFIX_SUMS)
         return record.vouches[HOTFIX_SUMS] != 0;
     /* Another build's set cannot be read; it counts, so that one of the two stays quiet. */
-    return record.shared_fixes || (record.version[0] && record.fingerprint != hotfix_fingerprint());
+    return !hotfix_is_empty(record.shared_fixes) ||
+           (record.version[0] && record.fingerprint != hotfix_fingerprint());
 }
 
 /* The lowest rank of `group`, or of the job, that is affected speaks. So may a later one, if the
@@ -93,6 +95,8 @@ static bool job_agrees(void)
         return hotfix->job_verdict == HOTFIX_AGREED;
     bool agreed = whole_job_confirms(HOTFIX_SAME_FIXES);
     hotfix->job_verdict = agreed ? HOTFIX_AGREED : HOTFIX_DISAGREED;
+    HOTFIX_VERBOSE(HOTFIX_VERBOSE_SET_UP, "the ranks of this job %s",
+                   agreed ? "have the same fixes" : "differ");
     if (agreed)
         return true;
     if (!hotfix->peer_problem[0])
@@ -122,21 +126,19 @@ static int compare_ranges(const void *left, const void *right)
 
 static struct range range_around(opal_process_name_t process)
 {
+    struct hotfix_map *ranges = &hotfix->known_ranges;
+    if (!ranges->root)
+        *ranges = (struct hotfix_map)HOTFIX_MAP(struct range, compare_ranges);
     struct range alone = {process.jobid, process.vpid, process.vpid + 1, false};
-    struct range **known = tfind(&alone, &hotfix->known_ranges, compare_ranges);
+    const struct range *known = hotfix_map_find(ranges, &alone);
     if (known)
-        return **known;
+        return *known;
     uint32_t confirmed = confirm(process, HOTFIX_SAME_FIXES);
     struct range range = {alone.job, alone.first, alone.first + confirmed, true};
     alone.agrees = confirmed != 0;
-    if (!confirmed || tfind(&range, &hotfix->known_ranges, compare_ranges))
+    if (!confirmed || hotfix_map_find(ranges, &range))
         range = alone;
-    struct range *copy = malloc(sizeof *copy);
-    if (copy) {
-        *copy = range;
-        if (!tsearch(copy, &hotfix->known_ranges, compare_ranges))
-            free(copy);
-    }
+    (void)hotfix_map_add(ranges, &range);
     return range;
 }
 
@@ -191,10 +193,4 @@ bool hotfix_all_ranks_report(bool *speaks)
 {
     *speaks = is_speaker(NULL, HOTFIX_SUMS);
     return whole_job_confirms(HOTFIX_SUMS);
-}
-
-void hotfix_agreement_forget(struct hotfix_state *state)
-{
-    tdestroy(state->known_ranges, free);
-    state->known_ranges = NULL;
 }

@@ -13,6 +13,4 @@ bool hotfix_agreed_on(ompi_communicator_t *comm);
 /* Whether every rank of this job takes part in the job's summary, and whether this one prints. */
 bool hotfix_all_ranks_report(bool *speaks);
 
-void hotfix_agreement_forget(struct hotfix_state *state);
-
 #endif

@@ -1,13 +1,12 @@
 #include "common/catalogue.h"
 
-#include "common/hash.h"
+#include "common/lib/checksum.h"
 
-#include <stdio.h>
 #include <string.h>
 
 const struct hotfix_entry hotfix_catalogue[HOTFIX_COUNT] = {
 #define HOTFIX(id, ...) {#id, __VA_ARGS__},
-#include "common/fixes/all.def"
+#include HOTFIX_CATALOGUE
 #undef HOTFIX
 };
 
@@ -18,21 +17,29 @@ const struct hotfix_component_name hotfix_plugin_names[HOTFIX_PLUGIN_COUNT] = {
     [HOTFIX_HOOK] = {"hook", "hotfix"},
 };
 
+hotfix_set hotfix_every_fix(void)
+{
+    hotfix_set set = {0};
+    for (int fix = 0; fix < HOTFIX_COUNT; fix++)
+        hotfix_add(&set, fix);
+    return set;
+}
+
 hotfix_set hotfix_fixes_of(enum hotfix_plugin plugin)
 {
-    hotfix_set set = 0;
+    hotfix_set set = {0};
     for (int fix = 0; fix < HOTFIX_COUNT; fix++)
         if (hotfix_catalogue[fix].plugin == plugin)
-            set |= hotfix_only(fix);
+            hotfix_add(&set, fix);
     return set;
 }
 
 hotfix_set hotfix_fixes_with_scope(enum hotfix_scope scope)
 {
-    hotfix_set set = 0;
+    hotfix_set set = {0};
     for (int fix = 0; fix < HOTFIX_COUNT; fix++)
         if (hotfix_catalogue[fix].scope == scope)
-            set |= hotfix_only(fix);
+            hotfix_add(&set, fix);
     return set;
 }
 
@@ -46,22 +53,19 @@ enum hotfix_id hotfix_find(const char *id, size_t length)
     return HOTFIX_COUNT;
 }
 
-void hotfix_format_ids(hotfix_set set, char *text, size_t size)
+char *hotfix_format_ids(hotfix_set set, char text[HOTFIX_IDS_SIZE])
 {
-    size_t used = 0;
-    text[0] = '\0';
-    for (int fix = 0; fix < HOTFIX_COUNT && used < size; fix++)
+    char *end = text;
+    *end = '\0';
+    for (int fix = 0; fix < HOTFIX_COUNT; fix++)
         if (hotfix_in(set, fix))
-            used += (size_t)snprintf(text + used, size - used, "%s%s", used ? ", " : "",
-                                     hotfix_catalogue[fix].id);
+            end = stpcpy(stpcpy(end, end == text ? "" : ", "), hotfix_catalogue[fix].id);
+    return text;
 }
 
 uint64_t hotfix_fingerprint(void)
 {
-    static const char record_format[] = "2"; /* of peer_record.h */
-    uint64_t hash = hotfix_hash(hotfix_hash(HOTFIX_EMPTY_HASH, HOTFIX_VERSION), record_format);
-    for (int fix = 0; fix < HOTFIX_COUNT; fix++)
-        hash = hotfix_hash(hotfix_hash(hash, hotfix_catalogue[fix].id),
-                           hotfix_catalogue[fix].releases);
-    return hash;
+    extern const char hotfix_source_sum[]; /* see common/Makefile.inc */
+    uint64_t sum = hotfix_checksum(HOTFIX_EMPTY_CHECKSUM, HOTFIX_VERSION, sizeof HOTFIX_VERSION);
+    return hotfix_checksum(sum, hotfix_source_sum, strlen(hotfix_source_sum));
 }

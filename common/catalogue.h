@@ -2,9 +2,9 @@
 #ifndef HOTFIX_CATALOGUE_H
 #define HOTFIX_CATALOGUE_H
 
-#include <stdbool.h>
+#include "common/fix_set.h"
+
 #include <stddef.h>
-#include <stdint.h>
 
 enum hotfix_plugin {
     HOTFIX_COLL,
@@ -24,13 +24,6 @@ enum hotfix_default {
     HOTFIX_DEFAULT_ON
 };
 
-enum hotfix_id {
-#define HOTFIX(id, ...) FIX_##id,
-#include "common/fixes/all.def"
-#undef HOTFIX
-    HOTFIX_COUNT
-};
-
 struct hotfix_entry {
     const char *id;
     enum hotfix_plugin plugin;
@@ -40,6 +33,7 @@ struct hotfix_entry {
     int report;             /* the issue in open-mpi/ompi, or 0 */
     const char *reproducer; /* a program of reproducers/ */
     const char *symptom;
+    const char *cannot_observe; /* why it cannot detect its case without acting, or NULL */
 };
 
 extern const struct hotfix_entry hotfix_catalogue[HOTFIX_COUNT];
@@ -50,31 +44,25 @@ struct hotfix_component_name {
 
 extern const struct hotfix_component_name hotfix_plugin_names[HOTFIX_PLUGIN_COUNT];
 
-typedef uint64_t hotfix_set;
-_Static_assert(HOTFIX_COUNT < 64, "hotfix_set has one bit for each fix");
-
-#define HOTFIX_EVERY_FIX ((UINT64_C(1) << HOTFIX_COUNT) - 1)
-
-static inline hotfix_set hotfix_only(enum hotfix_id fix)
-{
-    return UINT64_C(1) << fix;
-}
-
-static inline bool hotfix_in(hotfix_set set, enum hotfix_id fix)
-{
-    return (set & hotfix_only(fix)) != 0;
-}
-
+hotfix_set hotfix_every_fix(void);
 hotfix_set hotfix_fixes_of(enum hotfix_plugin plugin);
 hotfix_set hotfix_fixes_with_scope(enum hotfix_scope scope);
 
 /* The fix named by the first `length` characters of `id`, or HOTFIX_COUNT. */
 enum hotfix_id hotfix_find(const char *id, size_t length);
 
-/* Writes the ids of `set`, separated by commas and spaces. */
-void hotfix_format_ids(hotfix_set set, char *text, size_t size);
+/* Room for every id, each with a comma and a space. */
+enum {
+#define HOTFIX(id, ...) +sizeof #id + 1
+    HOTFIX_IDS_SIZE = 0
+#include HOTFIX_CATALOGUE
+#undef HOTFIX
+};
 
-/* Differs between builds whose versions, catalogues or peer records differ. */
+/* Writes the ids of `set`, separated by commas and spaces. Returns `text`. */
+char *hotfix_format_ids(hotfix_set set, char text[HOTFIX_IDS_SIZE]);
+
+/* A checksum of the version and of every source file of the plugins. */
 uint64_t hotfix_fingerprint(void);
 
 #endif

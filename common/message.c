@@ -9,12 +9,15 @@
 
 static void say(const char *format, va_list arguments)
 {
-    /* A pipe keeps a write of this size in one piece. */
-    char text[PIPE_BUF] = "ompi-hotfix: ";
-    size_t length = strlen(text);
-    vsnprintf(text + length, sizeof text - length, format, arguments);
-    length = strlen(text);
-    text[length++] = '\n';
+    /* On the stack, since the message may be that the heap is full. */
+    static const char prefix[] = "ompi-hotfix: ";
+    va_list again;
+    va_copy(again, arguments);
+    size_t length = sizeof prefix + (size_t)vsnprintf(NULL, 0, format, again);
+    va_end(again);
+    char text[length];
+    vsprintf(stpcpy(text, prefix), format, arguments);
+    text[length - 1] = '\n';
     (void)!write(STDERR_FILENO, text, length);
 }
 

@@ -8,10 +8,12 @@
 void hotfix_peer_record_format(const struct hotfix_peer_record *record,
                                char text[HOTFIX_RECORD_SIZE])
 {
-    snprintf(text, HOTFIX_RECORD_SIZE,
-             "%s %" PRIx64 " %" PRIx64 " %" PRIx64 " %" PRIu32 " %" PRIu32, record->version,
-             record->fingerprint, record->shared_fixes, record->settings,
-             record->vouches[HOTFIX_SAME_FIXES], record->vouches[HOTFIX_SUMS]);
+    char *end = text + sprintf(text, "%s %" PRIx64 " %" PRIx64, record->version,
+                               record->fingerprint, record->settings);
+    for (int word = 0; word < HOTFIX_SET_WORDS; word++)
+        end += sprintf(end, " %" PRIx64, record->shared_fixes.words[word]);
+    for (int question = 0; question < HOTFIX_QUESTION_COUNT; question++)
+        end += sprintf(end, " %" PRIu32, record->vouches[question]);
 }
 
 struct hotfix_peer_record hotfix_peer_record_parse(const char *bytes, size_t size)
@@ -25,8 +27,9 @@ struct hotfix_peer_record hotfix_peer_record_parse(const char *bytes, size_t siz
     record.fingerprint = strtoull(rest, &rest, 16);
     if (record.fingerprint != hotfix_fingerprint())
         return record;
-    record.shared_fixes = strtoull(rest, &rest, 16);
     record.settings = strtoull(rest, &rest, 16);
+    for (int word = 0; word < HOTFIX_SET_WORDS; word++)
+        record.shared_fixes.words[word] = strtoull(rest, &rest, 16);
     for (int question = 0; question < HOTFIX_QUESTION_COUNT; question++)
         record.vouches[question] = (uint32_t)strtoul(rest, &rest, 10);
     return record;

@@ -13,7 +13,7 @@ enum hotfix_question {
 };
 
 enum {
-    HOTFIX_RECORD_SIZE = 128,
+    HOTFIX_RECORD_SIZE = 96 + 17 * HOTFIX_SET_WORDS,
     HOTFIX_BRANCHES = 4
 };
 

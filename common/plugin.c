@@ -1,12 +1,16 @@
 #include "common/plugin.h"
 
 #include "common/agreement.h"
+#include "common/host/variables.h"
+#include "common/lib/checksum.h"
 #include "common/report.h"
 #include "common/roll_call.h"
 #include "common/switches.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 static struct hotfix_state own_state;
 struct hotfix_state *hotfix = &own_state;
@@ -23,7 +27,14 @@ static const struct parameter {
      "Fixes to turn on beyond the default ones: ids separated by commas, or \"all\""},
     {"report", MCA_BASE_VAR_TYPE_INT, offsetof(struct hotfix_state, report),
      "What the fixes did, printed at the end: 0 nothing, 1 a summary of the job, 2 a line for "
-     "each process"},
+     "each process, 3 also a line for each fix"},
+    {"mode", MCA_BASE_VAR_TYPE_STRING, offsetof(struct hotfix_state, mode),
+     "\"repair\" (the default), or \"observe\" to detect the defects and leave all calls alone"},
+    {"observe", MCA_BASE_VAR_TYPE_STRING, offsetof(struct hotfix_state, observe),
+     "Fixes that only observe: ids separated by commas, or \"all\""},
+    {"verbose", MCA_BASE_VAR_TYPE_INT, offsetof(struct hotfix_state, verbose),
+     "Decisions to print: 0 none, 1 those at start-up and for each communicator and window, 2 also "
+     "those for each call"},
 };
 
 enum {
@@ -38,10 +49,14 @@ static unsigned long long this_build(void)
 /* Starts afresh, since the Sessions model may initialise MPI more than once. */
 static void become_owner(void)
 {
-    hotfix_agreement_forget(&own_state);
+    hotfix_map_clear(&own_state.known_ranges);
+    for (int fix = 0; fix < HOTFIX_COUNT; fix++)
+        free(own_state.reasons[fix]);
     hotfix = &own_state;
-    own_state =
-        (struct hotfix_state){.build = this_build(), .agreement_lock = PTHREAD_MUTEX_INITIALIZER};
+    own_state = (struct hotfix_state){.build = this_build(),
+                                      .peer_fixes = hotfix_fixes_with_scope(HOTFIX_PEERS),
+                                      .patch_lock = PTHREAD_MUTEX_INITIALIZER,
+                                      .agreement_lock = PTHREAD_MUTEX_INITIALIZER};
     hotfix_host_examine(&hotfix->release, hotfix->host_problem, sizeof hotfix->host_problem);
 
     mca_base_var_register("ompi", "hotfix", NULL, "build", "Identifies the plugins' build",
@@ -72,9 +87,9 @@ static void join_owner(struct hotfix_state *shared, const mca_base_component_t *
 static void add_synonyms(const mca_base_component_t *component)
 {
     for (int i = 0; i < PARAMETER_COUNT; i++) {
-        int index = mca_base_var_find("ompi", "hotfix", NULL, parameters[i].name);
-        if (index >= 0)
-            mca_base_var_register_synonym(index, "ompi", component->mca_type_name,
+        struct hotfix_variable first = hotfix_variable("hotfix_%s", parameters[i].name);
+        if (first.storage)
+            mca_base_var_register_synonym(first.index, "ompi", component->mca_type_name,
                                           component->mca_component_name, parameters[i].name, 0);
     }
 }
@@ -82,10 +97,9 @@ static void add_synonyms(const mca_base_component_t *component)
 /* Shows in ompi_info which fixes a component carries. */
 static void list_fixes(const mca_base_component_t *component, enum hotfix_plugin plugin)
 {
-    static char ids[2048];
+    static char ids[HOTFIX_IDS_SIZE];
     static char *value;
-    hotfix_format_ids(hotfix_fixes_of(plugin), ids, sizeof ids);
-    value = ids;
+    value = hotfix_format_ids(hotfix_fixes_of(plugin), ids);
     mca_base_component_var_register(
         component, "fixes", "This component's fixes, for hotfix_disable and hotfix_enable",
         MCA_BASE_VAR_TYPE_STRING, NULL, 0, MCA_BASE_VAR_FLAG_DEFAULT_ONLY, OPAL_INFO_LVL_1,
@@ -94,10 +108,7 @@ static void list_fixes(const mca_base_component_t *component, enum hotfix_plugin
 
 void hotfix_register(const mca_base_component_t *component)
 {
-    struct hotfix_state *shared = NULL;
-    int index = mca_base_var_find("ompi", "hotfix", NULL, "build");
-    if (index >= 0)
-        mca_base_var_get_value(index, &shared, NULL, NULL);
+    struct hotfix_state *shared = hotfix_variable("hotfix_build").storage;
     if (shared)
         join_owner(shared, component);
     else
@@ -116,8 +127,8 @@ static struct hotfix_switch read_switch(const char *name, const char *value)
 {
     struct hotfix_switch parsed = hotfix_switch_parse(value);
     if (parsed.unknown[0]) {
-        char ids[2048];
-        hotfix_format_ids(HOTFIX_EVERY_FIX, ids, sizeof ids);
+        char ids[HOTFIX_IDS_SIZE];
+        hotfix_format_ids(hotfix_every_fix(), ids);
         hotfix_say_once("%s: ignoring \"%s\", which names no fix. The valid ids are: all, %s", name,
                         parsed.unknown, ids);
     }
@@ -134,10 +145,13 @@ static void read_switches(void)
 {
     struct hotfix_switch enable = read_switch("hotfix_enable", hotfix->enable);
     struct hotfix_switch disable = read_switch("hotfix_disable", hotfix->disable);
+    struct hotfix_switch observe = read_switch("hotfix_observe", hotfix->observe);
+    observe.all |= hotfix->mode && strcasecmp(hotfix->mode, "observe") == 0;
     hotfix->switched_on = hotfix_switched_on(&enable, &disable);
+    hotfix->switched_to_observe = observe.all ? hotfix_every_fix() : observe.named;
     for (int fix = 0; fix < HOTFIX_COUNT; fix++)
         if (hotfix_release_in(hotfix->release, hotfix_catalogue[fix].releases))
-            hotfix->needed |= hotfix_only(fix);
+            hotfix_add(&hotfix->needed, fix);
     /* The last check of the layout comes too late to tell peers, so they must have the same. */
     hotfix_require_same(hotfix->release.patch);
     if (hotfix->host_problem[0])
@@ -145,31 +159,13 @@ static void read_switches(void)
     hotfix->switches_read = true;
 }
 
-static void stand_down(hotfix_set fixes, const char *why)
-{
-    char ids[2048];
-    if (!fixes)
-        return;
-    hotfix->on &= ~fixes;
-    hotfix->obstructed |= fixes;
-    if (!hotfix->obstacle[0])
-        snprintf(hotfix->obstacle, sizeof hotfix->obstacle, "%s", why);
-    hotfix_format_ids(fixes, ids, sizeof ids);
-    hotfix_say_once("standing down on %s: %s. The job runs without %s.", hotfix_hostname(), why,
-                    ids);
-}
-
-void hotfix_stand_down_local(hotfix_set fixes, const char *why)
-{
-    stand_down(fixes & hotfix->on & hotfix_fixes_with_scope(HOTFIX_LOCAL), why);
-}
-
 void hotfix_require_same(long long value)
 {
-    hotfix->settings = (hotfix->settings ^ (uint64_t)value) * UINT64_C(0x100000001b3) + 1;
+    hotfix->settings =
+        hotfix_checksum(hotfix->settings ^ HOTFIX_EMPTY_CHECKSUM, &value, sizeof value);
 }
 
-int hotfix_open_guarded(enum hotfix_plugin plugin, const struct hotfix_guard *guards, size_t count)
+int hotfix_open(enum hotfix_plugin plugin)
 {
     if (!hotfix->switches_read)
         read_switches();
@@ -180,16 +176,27 @@ int hotfix_open_guarded(enum hotfix_plugin plugin, const struct hotfix_guard *gu
     if (plugin == HOTFIX_HOOK)
         return OMPI_SUCCESS;
 
-    hotfix_set own = hotfix_fixes_of(plugin);
-    hotfix->on |= own & hotfix->needed & hotfix->switched_on;
-    for (size_t i = 0; i < count; i++) {
-        hotfix_set guarded = guards[i].fixes & own & hotfix->on;
-        const char *why = guarded ? guards[i].obstacle() : NULL;
-        if (why)
-            stand_down(guarded, why);
+    bool wanted = false;
+    for (int fix = 0; fix < HOTFIX_COUNT; fix++) {
+        const struct hotfix_entry *entry = &hotfix_catalogue[fix];
+        bool observes = hotfix_in(hotfix->switched_to_observe, fix);
+        if (entry->plugin != plugin || !hotfix_in(hotfix->needed, fix) ||
+            !hotfix_in(hotfix->switched_on, fix) || (observes && entry->cannot_observe))
+            continue;
+        hotfix_add(observes ? &hotfix->observed : &hotfix->on, fix);
+        wanted = true;
     }
     hotfix_roll_call_arrange();
-    return hotfix->on & own ? OMPI_SUCCESS : OMPI_ERR_NOT_AVAILABLE;
+    return wanted ? OMPI_SUCCESS : OMPI_ERR_NOT_AVAILABLE;
+}
+
+int hotfix_open_and_arm(enum hotfix_plugin plugin)
+{
+    int status = hotfix_open(plugin);
+    for (int fix = 0; fix < HOTFIX_COUNT; fix++)
+        if (hotfix_catalogue[fix].plugin == plugin)
+            hotfix_arm(&(struct hotfix_fix){.id = fix});
+    return status;
 }
 
 static void confirm_layout(void)
@@ -197,7 +204,7 @@ static void confirm_layout(void)
     hotfix->layout_confirmed = true;
     if (hotfix_host_communicators_match())
         return;
-    hotfix->on = 0;
+    hotfix->on = hotfix->observed = (hotfix_set){0};
     snprintf(hotfix->host_problem, sizeof hotfix->host_problem,
              "this Open MPI's communicators have the expected size but other fields");
     announce_standing_down();
@@ -213,10 +220,9 @@ bool hotfix_layout_holds(void)
 hotfix_set hotfix_fixes_for(ompi_communicator_t *comm)
 {
     if (!hotfix_layout_holds())
-        return 0;
-    static _Atomic hotfix_set peer_fixes;
-    if (!peer_fixes)
-        peer_fixes = hotfix_fixes_with_scope(HOTFIX_PEERS);
-    hotfix_set shared = hotfix->on & peer_fixes;
-    return !shared || hotfix_agreed_on(comm) ? hotfix->on : hotfix->on & ~shared;
+        return (hotfix_set){0};
+    if (hotfix_is_empty(hotfix_intersection(hotfix->on, hotfix->peer_fixes)) ||
+        hotfix_agreed_on(comm))
+        return hotfix->on;
+    return hotfix_without(hotfix->on, hotfix->peer_fixes);
 }

@@ -4,35 +4,21 @@
 #include "common/host/runtime.h"
 #include "common/plugin.h"
 
+#include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 static pid_t reporting_process;
 
-static const char *state_of(enum hotfix_id fix)
-{
-    const struct hotfix_entry *entry = &hotfix_catalogue[fix];
-    if (hotfix->host_problem[0])
-        return "stood-down";
-    if (!hotfix_in(hotfix->needed, fix))
-        return "not-needed";
-    if (!hotfix_in(hotfix->switched_on, fix))
-        return "off";
-    if (!hotfix->loaded[entry->plugin])
-        return "not-loaded";
-    if (hotfix_in(hotfix->obstructed, fix))
-        return "stood-down";
-    if (entry->scope == HOTFIX_PEERS && hotfix->job_verdict == HOTFIX_DISAGREED)
-        return "stood-down";
-    return "active";
-}
-
+/* Why the first fix that stood down did, or "". */
 static const char *problem(void)
 {
-    if (hotfix->host_problem[0])
-        return hotfix->host_problem;
-    return hotfix->obstacle[0] ? hotfix->obstacle : hotfix->peer_problem;
+    for (int fix = 0; fix < HOTFIX_COUNT; fix++)
+        if (hotfix->host_problem[0] || hotfix_in(hotfix->stood_down, fix))
+            return hotfix_condition_of(fix).why;
+    return hotfix->peer_problem;
 }
 
 /* The format is in docs/parameters.md; `ompi-hotfix status` and the tests read it. */
@@ -49,18 +35,18 @@ static void write_process(FILE *out)
             separator = ",";
         }
     for (int fix = 0; fix < HOTFIX_COUNT; fix++)
-        fprintf(out, " %s=%s:%llu", hotfix_catalogue[fix].id, state_of(fix), hotfix->counters[fix]);
+        fprintf(out, " %s=%s:%llu", hotfix_catalogue[fix].id, hotfix_condition_of(fix).state,
+                hotfix->counters[fix]);
     fprintf(out, " problem=%s", problem());
 }
 
 static void write_summary(FILE *out, const unsigned long long *counters, int ranks)
 {
-    hotfix_set active = hotfix->on;
-    if (hotfix->job_verdict == HOTFIX_DISAGREED)
-        active &= hotfix_fixes_with_scope(HOTFIX_LOCAL);
+    int active = 0;
+    for (int fix = 0; fix < HOTFIX_COUNT; fix++)
+        active += strcmp(hotfix_condition_of(fix).state, "active") == 0;
     fprintf(out, "%s on Open MPI %d.%d.%d, fixes active: %d; ", HOTFIX_VERSION,
-            hotfix->release.major, hotfix->release.minor, hotfix->release.patch,
-            __builtin_popcountll(active));
+            hotfix->release.major, hotfix->release.minor, hotfix->release.patch, active);
     if (ranks)
         fprintf(out, "times applied in all %d ranks:", ranks);
     else
@@ -80,16 +66,31 @@ static void write_summary(FILE *out, const unsigned long long *counters, int ran
 /* `ranks` is how many the counters cover, or 0 for this one alone. */
 static void print_report(const unsigned long long *counters, int ranks)
 {
-    char text[4000] = "";
-    FILE *out = fmemopen(text, sizeof text - 1, "w");
+    char *text = NULL;
+    size_t size;
+    FILE *out = open_memstream(&text, &size);
     if (!out)
         return;
     if (hotfix->report == HOTFIX_REPORT_JOB)
         write_summary(out, counters, ranks);
     else
         write_process(out);
-    fclose(out);
-    hotfix_say("%s", text);
+    if (fclose(out) == 0)
+        hotfix_say("%s", text);
+    free(text);
+}
+
+static void print_fixes(void)
+{
+    hotfix_say("build rank=%d version=%s fingerprint=%016" PRIx64, hotfix_launched_rank(),
+               HOTFIX_VERSION, hotfix_fingerprint());
+    for (int fix = 0; fix < HOTFIX_COUNT; fix++) {
+        struct hotfix_condition condition = hotfix_condition_of(fix);
+        hotfix_say("fix rank=%d id=%s state=%s applied=%llu hit=%llu exposed=%llu why=%s",
+                   hotfix_launched_rank(), hotfix_catalogue[fix].id, condition.state,
+                   hotfix->counters[fix], hotfix->findings[fix][HOTFIX_HIT],
+                   hotfix->findings[fix][HOTFIX_EXPOSED], condition.why);
+    }
 }
 
 /* Also stands in for the summary where there is no MPI_Finalize, or the counters are not summed. */
@@ -97,7 +98,9 @@ static void report_at_exit(void)
 {
     if (getpid() != reporting_process || !hotfix->switches_read || hotfix->reported)
         return;
-    if (hotfix->report == HOTFIX_REPORT_PROCESSES ||
+    if (hotfix->report >= HOTFIX_REPORT_FIXES)
+        print_fixes();
+    if (hotfix->report >= HOTFIX_REPORT_PROCESSES ||
         (hotfix->report == HOTFIX_REPORT_JOB && hotfix_launched_rank() == 0))
         print_report(hotfix->counters, 0);
     hotfix->reported = true;

@@ -12,7 +12,7 @@ static const char record_key[] = "ompi-hotfix";
 
 hotfix_set hotfix_shared_fixes(void)
 {
-    return hotfix->on & hotfix_fixes_with_scope(HOTFIX_PEERS);
+    return hotfix_intersection(hotfix->on, hotfix->peer_fixes);
 }
 
 opal_process_name_t hotfix_job_rank(uint32_t rank)
@@ -35,8 +35,8 @@ struct hotfix_peer_record hotfix_record_of(opal_process_name_t process)
 uint32_t hotfix_ranks_confirmed(const struct hotfix_peer_record *record,
                                 enum hotfix_question question)
 {
-    bool alike =
-        record->shared_fixes == hotfix_shared_fixes() && record->settings == hotfix->settings;
+    bool alike = hotfix_is_empty(hotfix_difference(record->shared_fixes, hotfix_shared_fixes())) &&
+                 record->settings == hotfix->settings;
     return alike || question != HOTFIX_SAME_FIXES ? record->vouches[question] : 0;
 }
 
@@ -67,8 +67,9 @@ static void publish(void)
         .vouches = {[HOTFIX_SAME_FIXES] = 1, [HOTFIX_SUMS] = hotfix_report_is_summed()},
     };
     hotfix->roll_call_pending = false;
+    hotfix->record_published = true;
     /* Ranks like this one would have no question to ask. */
-    if (own.shared_fixes || own.vouches[HOTFIX_SUMS])
+    if (!hotfix_is_empty(own.shared_fixes) || own.vouches[HOTFIX_SUMS])
         vouch_for_branches(&own);
     char text[HOTFIX_RECORD_SIZE];
     hotfix_peer_record_format(&own, text);

@@ -20,7 +20,7 @@ struct hotfix_switch hotfix_switch_parse(const char *text)
         size_t length = strcspn(text, separators);
         enum hotfix_id fix = hotfix_find(text, length);
         if (fix != HOTFIX_COUNT)
-            parsed.named |= hotfix_only(fix);
+            hotfix_add(&parsed.named, fix);
         else if (length == 3 && memcmp(text, "all", 3) == 0)
             parsed.all = true;
         else
@@ -33,9 +33,9 @@ struct hotfix_switch hotfix_switch_parse(const char *text)
 hotfix_set hotfix_switched_on(const struct hotfix_switch *enable,
                               const struct hotfix_switch *disable)
 {
-    hotfix_set on = 0;
+    hotfix_set on = {0};
     for (int fix = 0; fix < HOTFIX_COUNT && !disable->all; fix++)
         if (enable->all || hotfix_catalogue[fix].by_default == HOTFIX_DEFAULT_ON)
-            on |= hotfix_only(fix);
-    return (on | enable->named) & ~disable->named;
+            hotfix_add(&on, fix);
+    return hotfix_without(hotfix_union(on, enable->named), disable->named);
 }

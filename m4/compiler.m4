@@ -1,10 +1,15 @@
-dnl HOTFIX_CHECK_COMPILER: C11, and the warning flags (WARNING_CFLAGS).
+dnl HOTFIX_CHECK_COMPILER: C11, and the warning flags (WARNING_CFLAGS, ASSERTION_DEFS).
 AC_DEFUN([HOTFIX_CHECK_COMPILER], [
     AC_ARG_ENABLE([werror],
         [AS_HELP_STRING([--enable-werror], [treat compiler warnings as errors])])
     WARNING_CFLAGS="-std=gnu11 -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes"
     AS_IF([test "$enable_werror" = yes], [WARNING_CFLAGS="$WARNING_CFLAGS -Werror"])
     AC_SUBST([WARNING_CFLAGS])
+
+    AC_ARG_ENABLE([assertions],
+        [AS_HELP_STRING([--enable-assertions], [for tests: abort if the code breaks its own rules])])
+    AS_IF([test "$enable_assertions" = yes], [ASSERTION_DEFS=-DHOTFIX_ASSERTIONS=1])
+    AC_SUBST([ASSERTION_DEFS])
 
     hotfix_saved_CFLAGS=$CFLAGS
     CFLAGS="$CFLAGS -std=gnu11"

@@ -5,7 +5,6 @@ mca_osc_ucxfix_la_LIBADD = $(PLUGIN_LIBADD) -ldl
 mca_osc_ucxfix_la_SOURCES = \
     common/host/osc_blocks.c common/host/osc_blocks.h \
     common/host/osc_host.c common/host/osc_host.h \
-    common/host/osc_imports.c common/host/osc_imports.h \
     common/host/osc_ops.c common/host/osc_ops.h \
     common/host/osc_packing.c common/host/osc_packing.h \
     common/host/osc_rdma_table.c common/host/osc_rdma_table.h \
@@ -13,7 +12,6 @@ mca_osc_ucxfix_la_SOURCES = \
     osc_ucxfix/atomics.c \
     osc_ucxfix/attach_refcount.c \
     osc_ucxfix/attachments.h \
-    osc_ucxfix/clock.h \
     osc_ucxfix/component.c \
     osc_ucxfix/digest.h \
     osc_ucxfix/fetch_first.c \
@@ -22,20 +20,20 @@ mca_osc_ucxfix_la_SOURCES = \
     osc_ucxfix/layouts.c \
     osc_ucxfix/mutex.h \
     osc_ucxfix/operation.c osc_ucxfix/operation.h \
-    osc_ucxfix/own/accumulate.c \
-    osc_ucxfix/own/active.c \
-    osc_ucxfix/own/creation.c \
-    osc_ucxfix/own/directory.h \
-    osc_ucxfix/own/dispatch.c \
-    osc_ucxfix/own/fabric.h \
-    osc_ucxfix/own/key_cache.c osc_ucxfix/own/key_cache.h \
-    osc_ucxfix/own/lookup.c \
-    osc_ucxfix/own/own.h \
-    osc_ucxfix/own/passive.c \
-    osc_ucxfix/own/peers.c \
-    osc_ucxfix/own/regions.c \
-    osc_ucxfix/own/shared.c \
-    osc_ucxfix/own/transfer.c \
+    osc_ucxfix/lib/own_window/accumulate.c \
+    osc_ucxfix/lib/own_window/active.c \
+    osc_ucxfix/lib/own_window/creation.c \
+    osc_ucxfix/lib/own_window/directory.h \
+    osc_ucxfix/lib/own_window/dispatch.c \
+    osc_ucxfix/lib/own_window/fabric.h \
+    osc_ucxfix/lib/own_window/key_cache.c osc_ucxfix/lib/own_window/key_cache.h \
+    osc_ucxfix/lib/own_window/lookup.c \
+    osc_ucxfix/lib/own_window/own.h \
+    osc_ucxfix/lib/own_window/passive.c \
+    osc_ucxfix/lib/own_window/peers.c \
+    osc_ucxfix/lib/own_window/regions.c \
+    osc_ucxfix/lib/own_window/shared.c \
+    osc_ucxfix/lib/own_window/transfer.c \
     osc_ucxfix/ordinary.c osc_ucxfix/ordinary.h \
     osc_ucxfix/pair_ops.c osc_ucxfix/pair_ops.h \
     osc_ucxfix/pairs.c \
@@ -57,10 +55,10 @@ mca_osc_ucxfix_la_SOURCES = \
 
 if HAVE_UCX
 mca_osc_ucxfix_la_SOURCES += \
-    osc_ucxfix/own/links.c \
-    osc_ucxfix/own/mailbox.c osc_ucxfix/own/mailbox.h \
-    osc_ucxfix/own/slab.c \
-    osc_ucxfix/own/traffic.c \
-    osc_ucxfix/own/ucp_library.c osc_ucxfix/own/ucp_library.h \
-    osc_ucxfix/own/worker.c osc_ucxfix/own/worker.h
+    osc_ucxfix/lib/own_window/links.c \
+    osc_ucxfix/lib/own_window/mailbox.c osc_ucxfix/lib/own_window/mailbox.h \
+    osc_ucxfix/lib/own_window/slab.c \
+    osc_ucxfix/lib/own_window/traffic.c \
+    osc_ucxfix/lib/own_window/ucp_library.c osc_ucxfix/lib/own_window/ucp_library.h \
+    osc_ucxfix/lib/own_window/worker.c osc_ucxfix/lib/own_window/worker.h
 endif

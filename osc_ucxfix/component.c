@@ -3,19 +3,18 @@
 #include "common/host/components.h"
 #include "common/host/osc_ops.h"
 #include "osc_ucxfix/fixes.h"
-#include "osc_ucxfix/own/fabric.h"
+#include "osc_ucxfix/lib/own_window/fabric.h"
 #include "osc_ucxfix/parameters.h"
 
 struct parameters parameters;
 
 static int open_component(void)
 {
-    int status = hotfix_open(HOTFIX_OSC);
+    int status = hotfix_open_and_arm(HOTFIX_OSC);
     if (status != OMPI_SUCCESS || FABRIC_IS_BUILT)
         return status;
-    hotfix_set left_out = hotfix_only(FIX_ucx_dynamic_windows) | hotfix_only(FIX_ucx_joined_jobs);
-    hotfix->switched_on &= ~left_out;
-    hotfix->on &= ~left_out;
+    hotfix_stand_down(FIX_ucx_dynamic_windows, "the plugins were built without UCX's headers");
+    hotfix_stand_down(FIX_ucx_joined_jobs, "the plugins were built without UCX's headers");
     return OMPI_SUCCESS;
 }
 

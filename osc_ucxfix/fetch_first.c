@@ -1,9 +1,12 @@
 /* For an MPI_Get_accumulate with MPI_REPLACE, 4.1's osc/ucx posts a get and at once a put, which
  * can overtake it. If the get is still under way, we flush between the two, as 5.0 does. UCX still
  * moves all the data, so it may be on a GPU and of any size. */
-#include "common/host/osc_imports.h"
+#include "common/host/imports.h"
 #include "common/host/osc_ops.h"
+#include "common/host/patch.h"
 #include "osc_ucxfix/fixes.h"
+
+static struct hotfix_patches patches;
 
 /* As in ucp_compat.h. The status is 0 for an operation that is complete. */
 typedef int8_t transfer(void *endpoint, void *data, size_t size, uint64_t address, void *key);
@@ -43,10 +46,10 @@ static bool redirect(void)
     if (__atomic_load_n(&is_redirected, __ATOMIC_ACQUIRE))
         return true;
     const void *ucx = code_of_stock("ucx");
-    ucp_flush = host_function_beside(ucx, "ucp_ep_flush");
+    ucp_flush = hotfix_function_beside(ucx, "ucp_ep_flush");
     bool done = ucp_flush &&
-                host_redirect_import(ucx, "ucp_get_nbi", watched_get, (void **)&ucp_get) &&
-                host_redirect_import(ucx, "ucp_put_nbi", put_after_fetch, (void **)&ucp_put);
+                hotfix_redirect_import(&patches, ucx, "ucp_get_nbi", &ucp_get, watched_get) &&
+                hotfix_redirect_import(&patches, ucx, "ucp_put_nbi", &ucp_put, put_after_fetch);
     __atomic_store_n(&is_redirected, done, __ATOMIC_RELEASE);
     return done;
 }

@@ -5,8 +5,10 @@
  * osc/ucx's loops have no hook, and the words that they wait on are private. So we redirect the one
  * function that they call, and add Open MPI's progress while a thread is in one of them. */
 #include "common/host/osc_host.h"
-#include "common/host/osc_imports.h"
+#include "common/host/patch.h"
 #include "osc_ucxfix/fixes.h"
+
+static struct hotfix_patches patches;
 
 enum {
     SPINS_PER_PROGRESS = 64,
@@ -40,9 +42,10 @@ static int poll_everything(void *worker)
 static void redirect_ucx_polling(const ompi_osc_base_component_t *ucx)
 {
     if (!__atomic_exchange_n(&redirected, true, __ATOMIC_RELAXED))
-        host_redirect_import(ucx->osc_select,
-                             HOST_IS_4_1 ? "ucp_worker_progress" : "opal_common_ucx_wpool_progress",
-                             poll_everything, (void **)&stock_poll);
+        hotfix_redirect_import(&patches, ucx->osc_select,
+                               HOST_IS_4_1 ? "ucp_worker_progress"
+                                           : "opal_common_ucx_wpool_progress",
+                               &stock_poll, poll_everything);
 }
 
 void progress_forget_redirection(void)

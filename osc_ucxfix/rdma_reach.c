@@ -4,7 +4,7 @@
  *
  * A refusal moves no data, so we try again: from the lowest byte, then piece by piece, and a piece
  * for as long as the table might be in flux. */
-#include "osc_ucxfix/clock.h"
+#include "common/lib/clock.h"
 #include "osc_ucxfix/fixes.h"
 #include "osc_ucxfix/parameters.h"
 #include "osc_ucxfix/pieces.h"

@@ -10,9 +10,12 @@
  * of its endpoint, which holds no such reference. 5.0 posts that atomic too if its flush is
  * refused, and we refuse it long before the overflow. An accumulate has waited for the target's
  * lock already, so there we simply flush. */
+#include "common/host/imports.h"
 #include "common/host/osc_host.h"
-#include "common/host/osc_imports.h"
+#include "common/host/patch.h"
 #include "osc_ucxfix/fixes.h"
+
+static struct hotfix_patches patches;
 
 enum {
     MOST_WORKER_FLUSHES = 128
@@ -73,22 +76,23 @@ static int flush_within_limit(void *memory, int rank, stock_callback *done, void
 /* Each does nothing until the one after it is in place. */
 static bool redirect(const void *ucx)
 {
-    ucp_flush = host_function_beside(ucx, "ucp_ep_flush_nb");
+    ucp_flush = hotfix_function_beside(ucx, "ucp_ep_flush_nb");
     if (!ucp_flush ||
-        !host_redirect_import(ucx, "ucp_atomic_fetch_nb", atomic_or_flush, (void **)&ucp_atomic))
+        !hotfix_redirect_import(&patches, ucx, "ucp_atomic_fetch_nb", &ucp_atomic, atomic_or_flush))
         return false;
-    return HOST_IS_4_1 || (host_redirect_import(ucx, "opal_common_ucx_wpmem_fence",
-                                                fence_unless_flushing, (void **)&stock_fence) &&
-                           host_redirect_import(ucx, "opal_common_ucx_wpmem_flush_ep_nb",
-                                                flush_within_limit, (void **)&stock_flush));
+    return HOST_IS_4_1 ||
+           (hotfix_redirect_import(&patches, ucx, "opal_common_ucx_wpmem_fence", &stock_fence,
+                                   fence_unless_flushing) &&
+            hotfix_redirect_import(&patches, ucx, "opal_common_ucx_wpmem_flush_ep_nb", &stock_flush,
+                                   flush_within_limit));
 }
 
 void mend_requests(struct window *window)
 {
     if (window->component == STOCK_UCX && window_has(window, FIX_ucx_requests) &&
         !redirect(code_of_stock("ucx"))) {
-        hotfix_stand_down_local(hotfix_only(FIX_ucx_requests), "osc/ucx does not import UCX");
-        window->fixes &= ~hotfix_only(FIX_ucx_requests);
+        hotfix_stand_down(FIX_ucx_requests, "osc/ucx does not import UCX");
+        hotfix_remove(&window->fixes, FIX_ucx_requests);
     }
 }
 

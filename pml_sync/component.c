@@ -81,7 +81,7 @@ static void enter_candidates(void)
 static int open_component(void)
 {
     enter_candidates();
-    return hotfix_open(HOTFIX_PML);
+    return hotfix_open_and_arm(HOTFIX_PML);
 }
 
 static mca_pml_base_module_t *initialize(int *priority, bool progress_threads, bool mpi_threads)

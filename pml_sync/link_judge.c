@@ -2,7 +2,7 @@
  * an address that both hosts have, a connection that arrives from another address, or a probe. */
 #include "pml_sync/link_judge.h"
 
-#include "common/hash.h"
+#include "common/lib/checksum.h"
 #include "pml_sync/fixes.h"
 #include "pml_sync/host_identity.h"
 #include "pml_sync/link_probe.h"
@@ -101,19 +101,24 @@ static void fill_in_verdicts(struct peer_links *peer, const struct route *routes
     start_probes(peer);
 }
 
+static uint64_t with_text(uint64_t sum, const char *text)
+{
+    return hotfix_checksum(sum, text, strlen(text) + 1);
+}
+
 /* The processes of a host differ only in their ports, which matter only if the routes differ. */
 static uint64_t key_of(const struct peer_links *peer, const struct route *routes)
 {
-    uint64_t key = HOTFIX_EMPTY_HASH;
+    uint64_t key = HOTFIX_EMPTY_CHECKSUM;
     for (int i = 0; i < peer->published_count; i++)
-        key = hotfix_hash(key, address_text(&peer->published[i].address).text);
+        key = with_text(key, address_text(&peer->published[i].address).text);
     for (int i = 0; i < peer->link_count; i++) {
         char route[32];
         snprintf(route, sizeof route, "%d %d %d", routes[i].error, routes[i].interface,
                  routes[i].is_local);
-        key = hotfix_hash(key, route);
-        key = hotfix_hash(key, address_text(&peer->links[i].source).text);
-        key = hotfix_hash(key, address_text(&peer->links[i].destination).text);
+        key = with_text(key, route);
+        key = with_text(key, address_text(&peer->links[i].source).text);
+        key = with_text(key, address_text(&peer->links[i].destination).text);
     }
     return key;
 }

@@ -19,14 +19,14 @@ enum {
 
 static hotfix_set fixes_named(struct list names)
 {
-    hotfix_set named = 0;
+    hotfix_set named = {0};
     for (size_t i = 0; i < names.count; i++) {
         enum hotfix_id fix = hotfix_find(names.items[i], strlen(names.items[i]));
         if (fix == HOTFIX_COUNT)
             fail(EXIT_USAGE, "there is no fix \"%s\"; see \"ompi-hotfix list\"", names.items[i]);
-        named |= hotfix_only(fix);
+        hotfix_add(&named, fix);
     }
-    return names.count ? named : HOTFIX_EVERY_FIX;
+    return names.count ? named : hotfix_every_fix();
 }
 
 static bool is_quick(const struct options *options)
@@ -88,12 +88,12 @@ static void choose_cases(struct findings *findings, const struct options *option
 
 static hotfix_set fixes_in_state(const struct survey *survey, const char *state)
 {
-    hotfix_set fixes = 0;
+    hotfix_set fixes = {0};
     for (size_t i = 0; i < survey->reports.count; i++)
         for (int fix = 0; fix < HOTFIX_COUNT; fix++)
             if (same_text(reported_state(&survey->reports.items[i], hotfix_catalogue[fix].id),
                           state))
-                fixes |= hotfix_only(fix);
+                hotfix_add(&fixes, fix);
     return fixes;
 }
 
@@ -119,13 +119,14 @@ static void prepare_sides(struct trial_conditions *conditions, const struct ompi
     struct survey without = run_survey(&conditions->launch, 0, conditions->without);
     if (without.failure)
         cannot_check("without", without.failure);
-    if (fixes_in_state(&without, "active"))
+    if (!hotfix_is_empty(fixes_in_state(&without, "active")))
         cannot_check("without",
                      "they stay on; does the site force hotfix_enable or hotfix_disable?");
     struct survey with = run_survey(&conditions->launch, 0, conditions->with);
     if (survey_problem(&with))
         cannot_check("with", survey_problem(&with));
-    conditions->switched_off = fixes_in_state(&with, "off") | fixes_in_state(&with, "not-loaded");
+    conditions->switched_off =
+        hotfix_union(fixes_in_state(&with, "off"), fixes_in_state(&with, "not-loaded"));
 }
 
 static size_t worker_count(const struct options *options)

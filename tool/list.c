@@ -9,7 +9,7 @@
 static const char page_start[] =
     "# The fixes\n"
     "\n"
-    "`ompi-hotfix list --markdown` makes this page from the catalogue in `common/fixes/`.\n"
+    "`ompi-hotfix list --markdown` makes this page from the catalogue in `common/catalogue/`.\n"
     "\n"
     "| Column | Meaning |\n"
     "|---|---|\n"
@@ -51,7 +51,7 @@ static void print_markdown(void)
     fputs(page_start, stdout);
     for (int plugin = 0; plugin < HOTFIX_PLUGIN_COUNT; plugin++) {
         hotfix_set fixes = hotfix_fixes_of(plugin);
-        if (fixes)
+        if (!hotfix_is_empty(fixes))
             printf("\n## %s\n\n| Fix | Symptom | Releases | Scope | Default | Report |\n"
                    "|---|---|---|---|---|---|\n",
                    plugin_file(plugin));

@@ -4,13 +4,15 @@
 #include "common/host/osc_rdma_table.h"
 
 #include "common/host/headers.h"
-#include "common/host/osc_imports.h"
+#include "common/host/patch.h"
 #include "opal/mca/btl/base/base.h"
 
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <unistd.h>
+
+static struct hotfix_patches patches;
 
 enum {
     SLOT = 16,          /* a base and a length, without a registration key */
@@ -70,8 +72,9 @@ static bool may_be_registered(void)
 bool host_begin_sparse_table(const void *rdma, unsigned slots)
 {
     void *unused;
-    if (may_be_registered() || !host_redirect_import(rdma, "memset", sparse_memset, &unused) ||
-        !host_redirect_import(rdma, "calloc", sparse_calloc, &unused))
+    if (may_be_registered() ||
+        !hotfix_redirect_import(&patches, rdma, "memset", &unused, sparse_memset) ||
+        !hotfix_redirect_import(&patches, rdma, "calloc", &unused, sparse_calloc))
         return false;
     coming_slots = slots;
     return true;

@@ -2,6 +2,13 @@ UNIT_TESTS += test-catalogue
 test_catalogue_SOURCES = tests/common/catalogue_test.c tests/support/unit.h
 test_catalogue_LDADD = libcatalogue.la -lcmocka
 
+UNIT_TESTS += test-long-catalogue
+test_long_catalogue_CPPFLAGS = $(AM_CPPFLAGS) -DHOTFIX_CATALOGUE='"tests/common/long_catalogue.def"'
+test_long_catalogue_SOURCES = $(test_catalogue_SOURCES) $(libcatalogue_la_SOURCES) \
+    tests/common/long_catalogue.def
+nodist_test_long_catalogue_SOURCES = source_sum.c
+test_long_catalogue_LDADD = -lcmocka
+
 check_PROGRAMS += job-common
 job_common_CPPFLAGS = $(PROGRAM_CPPFLAGS)
 job_common_LDFLAGS = $(PROGRAM_LDFLAGS)

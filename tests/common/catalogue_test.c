@@ -49,22 +49,40 @@ static hotfix_set switched_on(const char *enable, const char *disable)
     return hotfix_switched_on(&on, &off);
 }
 
+static hotfix_set only(enum hotfix_id fix)
+{
+    hotfix_set set = {0};
+    hotfix_add(&set, fix);
+    return set;
+}
+
+#define assert_same(set, other) assert_true(hotfix_is_empty(hotfix_difference(set, other)))
+
 UNIT_TEST(switch_precedence)
 {
-    const char *id = "inter_scatter_wait";
-    hotfix_set fix = hotfix_only(FIX_inter_scatter_wait);
-    assert_true(switched_on(NULL, NULL) & fix);
-    assert_int_equal(switched_on("all", ""), HOTFIX_EVERY_FIX);
-    assert_int_equal(switched_on("all", id), HOTFIX_EVERY_FIX & ~fix);
-    assert_int_equal(switched_on(id, "all"), fix);
-    assert_int_equal(switched_on("all", "all"), 0);
-    assert_false(switched_on(id, id) & fix);
+    const enum hotfix_id last = HOTFIX_COUNT - 1;
+    const char *id = hotfix_catalogue[last].id;
+    assert_true(hotfix_in(switched_on(NULL, NULL), FIX_inter_scatter_wait));
+    assert_same(switched_on("all", ""), hotfix_every_fix());
+    assert_same(switched_on("all", id), hotfix_without(hotfix_every_fix(), only(last)));
+    assert_same(switched_on(id, "all"), only(last));
+    assert_true(hotfix_is_empty(switched_on("all", "all")));
+    assert_false(hotfix_in(switched_on(id, id), last));
+}
+
+UNIT_TEST(no_id_is_cut_off)
+{
+    char ids[HOTFIX_IDS_SIZE];
+    struct hotfix_switch parsed = hotfix_switch_parse(hotfix_format_ids(hotfix_every_fix(), ids));
+    assert_in_range(strlen(ids), 1, sizeof ids - 1);
+    for (int fix = 0; fix < HOTFIX_COUNT; fix++)
+        assert_true(hotfix_in(parsed.named, fix));
 }
 
 UNIT_TEST(switch_syntax)
 {
     struct hotfix_switch parsed = hotfix_switch_parse("\"inter_scatter, inter_scatter_wait,,x\"\r");
-    assert_int_equal(parsed.named, hotfix_only(FIX_inter_scatter_wait));
+    assert_same(parsed.named, only(FIX_inter_scatter_wait));
     assert_string_equal(parsed.unknown, "inter_scatter, x");
     assert_false(parsed.all);
 }
@@ -76,7 +94,8 @@ static struct hotfix_peer_record parse(const char *text)
 
 UNIT_TEST(peer_records)
 {
-    struct hotfix_peer_record written = {"1.2.3", hotfix_fingerprint(), 5, UINT64_MAX, {9, 3}};
+    struct hotfix_peer_record written = {
+        "1.2.3", hotfix_fingerprint(), hotfix_every_fix(), UINT64_MAX, {9, 3}};
     char text[4 * HOTFIX_RECORD_SIZE];
     hotfix_peer_record_format(&written, text);
     struct hotfix_peer_record read = parse(text);
@@ -116,9 +135,10 @@ UNIT_TEST(runs_cover_the_job)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(release_lists),     cmocka_unit_test(every_entry_is_complete),
-        cmocka_unit_test(switch_precedence), cmocka_unit_test(switch_syntax),
-        cmocka_unit_test(peer_records),      cmocka_unit_test(runs_cover_the_job),
+        cmocka_unit_test(release_lists),      cmocka_unit_test(every_entry_is_complete),
+        cmocka_unit_test(switch_precedence),  cmocka_unit_test(switch_syntax),
+        cmocka_unit_test(no_id_is_cut_off),   cmocka_unit_test(peer_records),
+        cmocka_unit_test(runs_cover_the_job),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

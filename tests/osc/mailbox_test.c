@@ -1,6 +1,6 @@
 /* The protocol of a mailbox. In a real job, timing decides which of these paths is taken. */
 #include "common/host/osc_ops.h"
-#include "osc_ucxfix/own/mailbox.h"
+#include "osc_ucxfix/lib/own_window/mailbox.h"
 #include "tests/support/unit.h"
 
 #include <pthread.h>

@@ -1,5 +1,5 @@
 /* The tree of regions and the cache of keys, against an array with an owner for each address. */
-#include "osc_ucxfix/own/key_cache.h"
+#include "osc_ucxfix/lib/own_window/key_cache.h"
 #include "tests/support/unit.h"
 
 #include <stdlib.h>

@@ -60,7 +60,7 @@ def mpi4py_python():
 @functools.cache
 def catalogue():
     """Each fix's id, with its plugin, scope and reproducer."""
-    text = "".join(path.read_text() for path in (SOURCE / "common/fixes").glob("*.def"))
+    text = "".join(path.read_text() for path in (SOURCE / "common/catalogue").glob("*.def"))
     entries = re.findall(r'^HOTFIX\((\w+),\s+HOTFIX_(\w+),\s+HOTFIX_(\w+),\s+\w+,\s+"[^"]*",\s+\d+,'
                          r'\s+"(\w+)"', text, re.M)
     return {fix: SimpleNamespace(plugin=plugin.lower(), scope=scope.lower(), reproducer=reproducer)

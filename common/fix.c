@@ -1,0 +1,100 @@
+#include "common/fix.h"
+
+#include "common/lib/assertion.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* The text may be in the caller's buffer. */
+static void keep_reason(enum hotfix_id fix, const char *why)
+{
+    free(hotfix->reasons[fix]);
+    hotfix->reasons[fix] = strdup(why);
+}
+
+void hotfix_stand_down_all(hotfix_set fixes, const char *why)
+{
+    char ids[HOTFIX_IDS_SIZE];
+    if (hotfix->record_published) {
+        hotfix_set promised = hotfix_intersection(hotfix->on, hotfix->peer_fixes);
+        HOTFIX_ASSERT(hotfix_is_empty(hotfix_intersection(fixes, promised)));
+        fixes = hotfix_without(fixes, promised);
+    }
+    fixes = hotfix_intersection(fixes, hotfix_union(hotfix->on, hotfix->observed));
+    if (hotfix_is_empty(fixes))
+        return;
+    hotfix->on = hotfix_without(hotfix->on, fixes);
+    hotfix->observed = hotfix_without(hotfix->observed, fixes);
+    hotfix->stood_down = hotfix_union(hotfix->stood_down, fixes);
+    for (int fix = 0; fix < HOTFIX_COUNT; fix++)
+        if (hotfix_in(fixes, fix))
+            keep_reason(fix, why);
+    hotfix_say_once("standing down on %s: %s. The job runs without %s.", hotfix_hostname(), why,
+                    hotfix_format_ids(fixes, ids));
+}
+
+void hotfix_stand_down(enum hotfix_id fix, const char *why)
+{
+    hotfix_set alone = {0};
+    hotfix_add(&alone, fix);
+    hotfix_stand_down_all(alone, why);
+}
+
+bool hotfix_arm(const struct hotfix_fix *fix)
+{
+    if (!hotfix_is_wanted(fix->id))
+        return false;
+    if (hotfix_in(hotfix->armed, fix->id))
+        return true;
+    const char *obstacle = fix->arm ? fix->arm() : NULL;
+    if (obstacle) {
+        hotfix_stand_down(fix->id, obstacle);
+        return false;
+    }
+    hotfix_add(&hotfix->armed, fix->id);
+    hotfix_add(&hotfix->in_use, fix->id);
+    HOTFIX_VERBOSE(HOTFIX_VERBOSE_SET_UP, "%s is armed to %s", hotfix_catalogue[fix->id].id,
+                   hotfix_is_on(fix->id) ? "repair" : "observe");
+    return true;
+}
+
+void hotfix_disarm(const struct hotfix_fix *fix)
+{
+    if (hotfix_in(hotfix->armed, fix->id) && fix->disarm)
+        fix->disarm();
+    hotfix_remove(&hotfix->armed, fix->id);
+}
+
+void hotfix_not_in_use(enum hotfix_id fix, const char *why)
+{
+    if (!hotfix_is_wanted(fix))
+        return;
+    hotfix_remove(&hotfix->in_use, fix);
+    keep_reason(fix, why);
+    HOTFIX_VERBOSE(HOTFIX_VERBOSE_SET_UP, "%s is idle: %s", hotfix_catalogue[fix].id, why);
+}
+
+struct hotfix_condition hotfix_condition_of(enum hotfix_id fix)
+{
+    typedef struct hotfix_condition condition;
+    const struct hotfix_entry *entry = &hotfix_catalogue[fix];
+    const char *reason = hotfix->reasons[fix];
+    if (hotfix->host_problem[0])
+        return (condition){"stood-down", hotfix->host_problem};
+    if (!hotfix_in(hotfix->needed, fix))
+        return (condition){"not-needed", "this release does not have the defect"};
+    if (!hotfix_in(hotfix->switched_on, fix))
+        return (condition){"off", "it is disabled, or off by default"};
+    if (!hotfix->loaded[entry->plugin])
+        return (condition){"not-loaded", "its plugin is excluded or missing"};
+    if (hotfix_in(hotfix->stood_down, fix))
+        return (condition){"stood-down", reason ? reason : "memory was short"};
+    if (!hotfix_is_wanted(fix))
+        return (condition){"cannot-observe", entry->cannot_observe};
+    if (hotfix_is_on(fix) && entry->scope == HOTFIX_PEERS &&
+        hotfix->job_verdict == HOTFIX_DISAGREED)
+        return (condition){"stood-down", hotfix->peer_problem};
+    if (!hotfix_in(hotfix->in_use, fix))
+        return (condition){"not-in-use", reason ? reason : "Open MPI did not start its framework"};
+    return (condition){hotfix_is_on(fix) ? "active" : "observing", ""};
+}

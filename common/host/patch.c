@@ -1,0 +1,106 @@
+#include "common/host/patch.h"
+
+#include "common/host/imports.h"
+#include "common/state.h"
+
+#include <link.h>
+#include <pthread.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+struct hotfix_patch {
+    void **entry, *before, *ours;
+    const char *name;
+    struct hotfix_patch *older;
+};
+
+/* The loader makes the whole pages of a RELRO segment read-only. */
+static int protects_page(struct dl_phdr_info *library, size_t size, void *page)
+{
+    uintptr_t mask = ~((uintptr_t)getpagesize() - 1);
+    (void)size;
+    for (int i = 0; i < library->dlpi_phnum; i++) {
+        const ElfW(Phdr) *segment = &library->dlpi_phdr[i];
+        uintptr_t start = library->dlpi_addr + segment->p_vaddr;
+        if (segment->p_type == PT_GNU_RELRO && (uintptr_t)page >= (start & mask) &&
+            (uintptr_t)page < ((start + segment->p_memsz) & mask))
+            return 1;
+    }
+    return 0;
+}
+
+static bool overwrite(void **entry, void *value)
+{
+    size_t size = (size_t)getpagesize();
+    void *page = (void *)((uintptr_t)entry & ~(size - 1));
+    bool read_only = dl_iterate_phdr(protects_page, page);
+    if (read_only && mprotect(page, size, PROT_READ | PROT_WRITE) != 0)
+        return false;
+    __atomic_store_n(entry, value, __ATOMIC_RELEASE);
+    if (read_only)
+        mprotect(page, size, PROT_READ);
+    return true;
+}
+
+/* `function` is what the caller of `ours` should go on to, or NULL for what the entry holds. */
+static bool apply(struct hotfix_patches *patches, struct hotfix_patch change, void *stock,
+                  void *function)
+{
+    change.before = __atomic_load_n(change.entry, __ATOMIC_ACQUIRE);
+    if (change.before == change.ours)
+        return true;
+    if (stock)
+        memcpy(stock, function ? &function : &change.before, sizeof function);
+    struct hotfix_patch *record = malloc(sizeof *record);
+    if (!record || !overwrite(change.entry, change.ours)) {
+        free(record);
+        return false;
+    }
+    *record = change;
+    record->older = patches->newest;
+    patches->newest = record;
+    HOTFIX_VERBOSE(HOTFIX_VERBOSE_SET_UP, "replaced %s", change.name);
+    return true;
+}
+
+/* Two entries may share a page, whose protection changes, so all plugins take one lock. */
+static bool apply_locked(struct hotfix_patches *patches, struct hotfix_patch change, void *stock,
+                         void *function)
+{
+    pthread_mutex_lock(&hotfix->patch_lock);
+    bool done = apply(patches, change, stock, function);
+    pthread_mutex_unlock(&hotfix->patch_lock);
+    return done;
+}
+
+bool hotfix_replace(struct hotfix_patches *patches, void *entry, void *stock, void *ours,
+                    const char *name)
+{
+    struct hotfix_patch change = {.entry = entry, .ours = ours, .name = name};
+    return apply_locked(patches, change, stock, NULL);
+}
+
+bool hotfix_redirect_import(struct hotfix_patches *patches, const void *code, const char *symbol,
+                            void *stock, void *ours)
+{
+    struct hotfix_patch change = {
+        .entry = hotfix_import_slot(code, symbol), .ours = ours, .name = symbol};
+    /* The slot itself may still lead to the lazy binder, which would overwrite our change. */
+    void *function = change.entry ? hotfix_function_beside(code, symbol) : NULL;
+    return function && apply_locked(patches, change, stock, function);
+}
+
+void hotfix_undo(struct hotfix_patches *patches)
+{
+    pthread_mutex_lock(&hotfix->patch_lock);
+    while (patches->newest) {
+        struct hotfix_patch *record = patches->newest;
+        if (*record->entry == record->ours && overwrite(record->entry, record->before))
+            HOTFIX_VERBOSE(HOTFIX_VERBOSE_SET_UP, "restored %s", record->name);
+        patches->newest = record->older;
+        free(record);
+    }
+    pthread_mutex_unlock(&hotfix->patch_lock);
+}

@@ -5,36 +5,36 @@ ompi_hotfix_CPPFLAGS = $(AM_CPPFLAGS) \
     -DPLUGINS_FROM_BIN="\"`realpath -ms --relative-to='$(bindir)' '$(plugindir)'`\"" \
     -DREPRODUCERS_FROM_BIN="\"`realpath -ms --relative-to='$(bindir)' '$(reproducerdir)'`\""
 ompi_hotfix_SOURCES = \
-    tool/capture.c tool/capture.h \
-    tool/cases.c tool/cases.h \
-    tool/check.c \
+    tool/lib/capture.c tool/lib/capture.h \
+    tool/check/cases.c tool/check/cases.h \
+    tool/check/check.c \
     tool/commands.h \
-    tool/files.c tool/files.h \
-    tool/findings.c tool/findings.h \
-    tool/install.c \
-    tool/job.c tool/job.h \
-    tool/json.c tool/json.h \
-    tool/launch.c tool/launch.h \
-    tool/list.c \
+    tool/lib/files.c tool/lib/files.h \
+    tool/check/findings.c tool/check/findings.h \
+    tool/install/install.c \
+    tool/jobs/job.c tool/jobs/job.h \
+    tool/lib/json.c tool/lib/json.h \
+    tool/jobs/launch.c tool/jobs/launch.h \
+    tool/catalogue/list.c \
     tool/main.c \
-    tool/ompi.c tool/ompi.h \
+    tool/site/ompi.c tool/site/ompi.h \
     tool/options.c tool/options.h \
-    tool/own_files.c tool/own_files.h \
-    tool/parameter_file.c tool/parameter_file.h \
-    tool/plan.c tool/plan.h \
-    tool/record.c tool/record.h \
-    tool/reports.c tool/reports.h \
-    tool/run.c \
-    tool/search_path.c tool/search_path.h \
-    tool/sharing.c tool/sharing.h \
-    tool/status.c \
-    tool/support.c tool/support.h \
-    tool/survey.c tool/survey.h \
-    tool/target.c tool/target.h \
-    tool/transaction.c tool/transaction.h \
-    tool/trial.c tool/trial.h \
-    tool/undo.c tool/undo.h \
-    tool/uninstall.c
+    tool/site/own_files.c tool/site/own_files.h \
+    tool/site/parameter_file.c tool/site/parameter_file.h \
+    tool/install/plan.c tool/install/plan.h \
+    tool/install/record.c tool/install/record.h \
+    tool/jobs/reports.c tool/jobs/reports.h \
+    tool/run/run.c \
+    tool/site/search_path.c tool/site/search_path.h \
+    tool/install/sharing.c tool/install/sharing.h \
+    tool/status/status.c \
+    tool/lib/support.c tool/lib/support.h \
+    tool/jobs/survey.c tool/jobs/survey.h \
+    tool/install/target.c tool/install/target.h \
+    tool/install/transaction.c tool/install/transaction.h \
+    tool/check/trial.c tool/check/trial.h \
+    tool/install/undo.c tool/install/undo.h \
+    tool/install/uninstall.c
 
 nodist_ompi_hotfix_SOURCES = tool/series.c
 CLEANFILES += tool/series.c
@@ -51,7 +51,7 @@ reproducer_PROGRAMS += probe
 probe_CPPFLAGS = $(PROGRAM_CPPFLAGS)
 probe_LDFLAGS = $(PROGRAM_LDFLAGS) -Wl,--enable-new-dtags
 probe_LDADD = libcatalogue.la -lmpi
-probe_SOURCES = tool/probe.c
+probe_SOURCES = tool/jobs/probe.c
 
 dist_man_MANS = tool/ompi-hotfix.1
 

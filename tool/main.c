@@ -1,6 +1,6 @@
 #include "tool/commands.h"
-#include "tool/job.h"
-#include "tool/own_files.h"
+#include "tool/jobs/job.h"
+#include "tool/site/own_files.h"
 
 #include <errno.h>
 #include <stdlib.h>

@@ -2,7 +2,7 @@
 #ifndef TOOL_OPTIONS_H
 #define TOOL_OPTIONS_H
 
-#include "tool/support.h"
+#include "tool/lib/support.h"
 
 #include <stdio.h>
 

@@ -1,6 +1,6 @@
 /* Makes or takes back one of install's edits, on any file. */
-#include "tool/parameter_file.h"
-#include "tool/support.h"
+#include "tool/lib/support.h"
+#include "tool/site/parameter_file.h"
 
 #include <stdlib.h>
 

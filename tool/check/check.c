@@ -1,0 +1,215 @@
+/* ompi-hotfix check: chooses the cases, and runs a few at a time in worker processes. */
+#include "common/release.h"
+#include "tool/check/findings.h"
+#include "tool/commands.h"
+#include "tool/jobs/survey.h"
+#include "tool/site/search_path.h"
+
+#include <errno.h>
+#include <sched.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+enum {
+    QUICK_SECONDS = 108, /* leaves time to stop the last jobs within two minutes */
+    MOST_WORKERS = 4
+};
+
+static hotfix_set fixes_named(struct list names)
+{
+    hotfix_set named = {0};
+    for (size_t i = 0; i < names.count; i++) {
+        enum hotfix_id fix = hotfix_find(names.items[i], strlen(names.items[i]));
+        if (fix == HOTFIX_COUNT)
+            fail(EXIT_USAGE, "there is no fix \"%s\"; see \"ompi-hotfix list\"", names.items[i]);
+        hotfix_add(&named, fix);
+    }
+    return names.count ? named : hotfix_every_fix();
+}
+
+static bool is_quick(const struct options *options)
+{
+    return !has_option(options, OPTION_ALL) && !options->operands.count;
+}
+
+static struct cases cases_for_release(const char *directory, const char *version)
+{
+    struct cases all = read_cases(directory), kept = {all.items, 0};
+    struct hotfix_release release;
+    hotfix_release_parse(version, &release);
+    for (size_t i = 0; i < all.count; i++) {
+        const char *releases = directive(&all.items[i], "@releases");
+        if (!releases || hotfix_release_in(release, releases))
+            kept.items[kept.count++] = all.items[i];
+    }
+    return kept;
+}
+
+/* A fix with no quick case gets its first one. If that is a slow one, the user must name the fix.
+ */
+static bool stands_in_for_quick(struct cases all, size_t index, bool is_named)
+{
+    if (!all.items[index].fix || (!is_named && time_limit(&all.items[index]) > QUICK_SECONDS))
+        return false;
+    for (size_t i = 0; i < all.count; i++)
+        if (same_text(all.items[i].fix, all.items[index].fix) &&
+            (i < index || directive(&all.items[i], "@quick")))
+            return false;
+    return true;
+}
+
+static void choose_cases(struct findings *findings, const struct options *options,
+                         const char *directory)
+{
+    struct cases all = cases_for_release(directory, findings->version);
+    struct cases later = {resized(NULL, all.count, sizeof *all.items), 0};
+    struct list named = options->operands;
+    findings->cases.items = resized(NULL, all.count, sizeof *all.items);
+    for (size_t i = 0; i < all.count; i++) {
+        if (named.count && !contains(named, all.items[i].fix))
+            continue;
+        if (has_option(options, OPTION_ALL) || directive(&all.items[i], "@quick"))
+            findings->cases.items[findings->cases.count++] = all.items[i];
+        else if (stands_in_for_quick(all, i, named.count > 0))
+            later.items[later.count++] = all.items[i];
+        else
+            findings->left_for_all++;
+    }
+    /* These come last, so that they are the ones to miss the deadline. */
+    for (size_t i = 0; i < later.count; i++)
+        findings->cases.items[findings->cases.count++] = later.items[i];
+    findings->trials = mmap(NULL, (findings->cases.count + 1) * sizeof *findings->trials,
+                            PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    if (findings->trials == MAP_FAILED)
+        fail(EXIT_FAILURE, "out of memory");
+}
+
+static hotfix_set fixes_in_state(const struct survey *survey, const char *state)
+{
+    hotfix_set fixes = {0};
+    for (size_t i = 0; i < survey->reports.count; i++)
+        for (int fix = 0; fix < HOTFIX_COUNT; fix++)
+            if (same_text(reported_state(&survey->reports.items[i], hotfix_catalogue[fix].id),
+                          state))
+                hotfix_add(&fixes, fix);
+    return fixes;
+}
+
+static _Noreturn void cannot_check(const char *side, const char *problem)
+{
+    end_if_interrupted();
+    fail(EXIT_FAILURE, "cannot check %s the fixes: %s", side, problem);
+}
+
+/* One side has this build's plugins, ahead of any installed copy. The other has the search path
+ * of a plain job, with whatever is installed switched off. A job confirms each. */
+static void prepare_sides(struct trial_conditions *conditions, const struct ompi *ompi)
+{
+    if (!ompi->search_path_forced) {
+        conditions->with = without_search_path();
+        append(&conditions->with,
+               text_of(SEARCH_PATH_VARIABLE "=%s",
+                       search_path_with_plugins(ompi, current_search_path(ompi), true)));
+    }
+    /* A fix that a parameter file enables by name would outrank "all". */
+    conditions->without = split("OMPI_MCA_hotfix_enable=all OMPI_MCA_hotfix_disable=all", " ");
+
+    struct survey without = run_survey(&conditions->launch, 0, conditions->without);
+    if (without.failure)
+        cannot_check("without", without.failure);
+    if (!hotfix_is_empty(fixes_in_state(&without, "active")))
+        cannot_check("without",
+                     "they stay on; does the site force hotfix_enable or hotfix_disable?");
+    struct survey with = run_survey(&conditions->launch, 0, conditions->with);
+    if (survey_problem(&with))
+        cannot_check("with", survey_problem(&with));
+    conditions->switched_off =
+        hotfix_union(fixes_in_state(&with, "off"), fixes_in_state(&with, "not-loaded"));
+}
+
+static size_t worker_count(const struct options *options)
+{
+    cpu_set_t allowed;
+    if (options->jobs)
+        return (size_t)options->jobs;
+    if (options->launcher.count)
+        return 1;
+    int cores = sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : 1;
+    /* Jobs spend much of their time waiting. */
+    return cores + 1 > MOST_WORKERS ? MOST_WORKERS : (size_t)cores + 1;
+}
+
+/* Returns the worker, or 0 if the case needs none. */
+static pid_t start_case(struct findings *findings, size_t index,
+                        const struct trial_conditions *conditions)
+{
+    const struct test_case *test_case = &findings->cases.items[index];
+    const char *component = directive(test_case, "@component");
+    struct trial *trial = &findings->trials[index];
+    if (component && !ompi_has_component(findings->ompi, component)) {
+        *trial = not_tried(text_of("this Open MPI has no %s", component));
+        return 0;
+    }
+    *trial = not_tried("its worker process was killed");
+    pid_t worker = fork_dependent();
+    if (worker == 0) {
+        *trial = run_trial(test_case, conditions);
+        _exit(EXIT_SUCCESS);
+    }
+    if (worker < 0)
+        *trial = not_tried(text_of("cannot start a process: %s", strerror(errno)));
+    return worker < 0 ? 0 : worker;
+}
+
+static void run_cases(struct findings *findings, const struct trial_conditions *conditions,
+                      size_t at_a_time)
+{
+    enum {
+        FINISHED = -1
+    };
+    pid_t *workers = resized(NULL, findings->cases.count, sizeof *workers);
+    size_t started = 0, finished = 0;
+    while (finished < (interrupted() ? started : findings->cases.count)) {
+        for (; started < findings->cases.count && started - finished < at_a_time && !interrupted();
+             started++)
+            workers[started] = start_case(findings, started, conditions);
+        pause_briefly();
+        for (size_t i = 0; i < started; i++) {
+            if (workers[i] == FINISHED || (workers[i] && !child_has_ended(workers[i], NULL)))
+                continue;
+            workers[i] = FINISHED;
+            finished++;
+            if (!interrupted())
+                print_progress(findings, i, finished);
+        }
+    }
+}
+
+int command_check(const struct options *options)
+{
+    struct trial_conditions conditions = {
+        .deadline = is_quick(options) ? seconds_now() + QUICK_SECONDS : 0};
+    struct findings findings = {.asked = fixes_named(options->operands)};
+    struct ompi ompi = find_ompi(options->ompi, (struct list){0});
+    findings.ompi = &ompi;
+    findings.version = ompi_version(&ompi);
+    require_series(&ompi, findings.version);
+    conditions.launch = prepare_launch(&ompi, options->launcher);
+    keep_tcp_on_loopback(&conditions.launch, &ompi);
+    choose_cases(&findings, options, conditions.launch.programs);
+
+    fprintf(stderr, "Running %zu cases on Open MPI %s, each with the fixes and without.\n",
+            findings.cases.count, findings.version);
+    catch_interruptions();
+    prepare_sides(&conditions, &ompi);
+    run_cases(&findings, &conditions, worker_count(options));
+    if (interrupted())
+        return EXIT_FAILURE;
+    if (has_option(options, OPTION_JSON))
+        print_findings_as_json(&findings);
+    else
+        print_findings(&findings);
+    return findings_are_good(&findings) ? EXIT_SUCCESS : EXIT_FAILURE;
+}

@@ -1,0 +1,25 @@
+/* What `install` has to change, worked out before it changes anything. */
+#ifndef TOOL_PLAN_H
+#define TOOL_PLAN_H
+
+#include "tool/install/target.h"
+#include "tool/jobs/survey.h"
+
+struct plan {
+    struct list directories; /* to create, parents first */
+    struct list plugins;     /* the names of those to write */
+    struct list foreign;     /* those among them that take the place of a file we did not write */
+    struct list obsolete;    /* those of an earlier version that this one lacks */
+    const char *comment_in, *prepend_to; /* parameter files, or NULL */
+};
+
+/* `trial` is a job that ran with this build's plugins added. Fails if they cannot be installed. */
+struct plan make_plan(const struct ompi *ompi, const struct target *target,
+                      const struct record *record, const struct survey *trial);
+
+bool plan_is_empty(const struct plan *plan);
+
+/* Each line starts with `prefix`. */
+void print_plan(const struct plan *plan, const struct target *target, const char *prefix);
+
+#endif

@@ -1,0 +1,91 @@
+/* ompi-hotfix uninstall. It starts no job, so it works on an install whose jobs do not. */
+#include "tool/commands.h"
+#include "tool/install/sharing.h"
+#include "tool/install/undo.h"
+#include "tool/jobs/job.h"
+#include "tool/lib/files.h"
+#include "tool/site/own_files.h"
+
+#include <stdlib.h>
+
+static void explain_absence(const struct target *target)
+{
+    printf("ompi-hotfix is not installed in %s\n", target->directory);
+    for (int plugin = 0; plugin < HOTFIX_PLUGIN_COUNT; plugin++)
+        if (is_present(installed_file(target, plugin_file(plugin))))
+            printf("%s stays, since install did not put it there\n",
+                   installed_file(target, plugin_file(plugin)));
+    if (!target->is_users && getenv("HOME") &&
+        exists(text_of("%s/.openmpi/components/ompi-hotfix/record", getenv("HOME"))))
+        puts("To remove the copy in your home directory: ompi-hotfix uninstall --user");
+}
+
+static void require_writable(const struct target *target, const struct record *record)
+{
+    const char *obstacle = why_unwritable(target->directory);
+    struct list edited = record->values[RECORD_COMMENTED];
+    for (size_t i = 0; i < edited.count && !obstacle; i++)
+        if (exists(edited.items[i]))
+            obstacle = why_unwritable(parent_of(edited.items[i]));
+    if (obstacle)
+        fail(EXIT_FAILURE, "%s. Nothing was changed.", obstacle);
+}
+
+static bool must_spare_other_nodes(const struct options *options, const struct target *target)
+{
+    if (has_option(options, OPTION_PURGE) && has_option(options, OPTION_SHARED))
+        fail(EXIT_USAGE, "--shared keeps the files that --purge removes; give only one of them");
+    return !has_option(options, OPTION_PURGE) &&
+           (has_option(options, OPTION_SHARED) || may_be_shared(target));
+}
+
+static bool keep_plugins_alive(const struct target *target, const struct record *record)
+{
+    struct list names = recorded_plugins(record);
+    for (size_t i = 0; i < names.count; i++)
+        if (!keep_versions_alive(target, names.items[i]))
+            return false;
+    return true;
+}
+
+static void explain_leftovers(const struct target *target)
+{
+    printf("Jobs on other nodes may still have the old files, so they stay, unused, in %s\n"
+           "When those jobs have ended, you can run: ompi-hotfix uninstall%s --purge\n",
+           target->store, target->is_users ? " --user" : "");
+}
+
+int command_uninstall(const struct options *options)
+{
+    /* A user's copy can outlive the Open MPI that it was for. */
+    bool is_users = has_option(options, OPTION_USER);
+    struct ompi ompi = is_users ? (struct ompi){0} : find_ompi(options->ompi, (struct list){0});
+    struct target target = target_of(&ompi, is_users);
+    catch_interruptions();
+    lock_target(&target);
+    target.is_shared = must_spare_other_nodes(options, &target);
+    if (!exists(target.store) || (target.is_shared && !exists(target.record_file))) {
+        explain_absence(&target);
+        if (exists(target.store))
+            explain_leftovers(&target);
+        return EXIT_SUCCESS;
+    }
+
+    struct record record, leftovers;
+    const char *damage = read_record(target.record_file, &record);
+    if (!damage)
+        damage = read_leftovers(&target, &record, &leftovers);
+    if (damage)
+        fail(EXIT_FAILURE, "%s\nNothing was changed.", damage);
+    if (has_option(options, OPTION_DRY_RUN))
+        return undo_everything(&target, &record, UNDO_DRY_RUN) ? EXIT_SUCCESS : EXIT_FAILURE;
+    require_writable(&target, &record);
+    if (target.is_shared && !keep_plugins_alive(&target, &record))
+        fail(EXIT_FAILURE, "Nothing was changed.");
+    if (!undo_everything(&target, &record, UNDO_ALOUD))
+        fail(EXIT_FAILURE, "not everything is undone. Remove the cause and run uninstall again.");
+    printf("ompi-hotfix is uninstalled from %s\n", target.directory);
+    if (target.is_shared)
+        explain_leftovers(&target);
+    return EXIT_SUCCESS;
+}

@@ -1,0 +1,125 @@
+#include "tool/lib/support.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static void say(const char *format, va_list arguments)
+{
+    fflush(stdout);
+    fputs("ompi-hotfix: ", stderr);
+    vfprintf(stderr, format, arguments);
+    fputc('\n', stderr);
+}
+
+bool complain(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    say(format, arguments);
+    va_end(arguments);
+    return false;
+}
+
+void fail(int status, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    say(format, arguments);
+    va_end(arguments);
+    exit(status);
+}
+
+void *resized(void *memory, size_t count, size_t size)
+{
+    memory = reallocarray(memory, count ? count : 1, size);
+    if (!memory)
+        fail(EXIT_FAILURE, "out of memory");
+    return memory;
+}
+
+char *text_of(const char *format, ...)
+{
+    char *text;
+    va_list arguments;
+    va_start(arguments, format);
+    int length = vasprintf(&text, format, arguments);
+    va_end(arguments);
+    if (length < 0)
+        fail(EXIT_FAILURE, "out of memory");
+    return text;
+}
+
+bool same_text(const char *a, const char *b)
+{
+    return a && b && strcmp(a, b) == 0;
+}
+
+const char *after_prefix(const char *text, const char *prefix)
+{
+    size_t length = strlen(prefix);
+    return strncmp(text, prefix, length) == 0 ? text + length : NULL;
+}
+
+void append(struct list *list, const char *item)
+{
+    list->items = resized(list->items, list->count + 2, sizeof *list->items);
+    list->items[list->count++] = (char *)item;
+    list->items[list->count] = NULL;
+}
+
+void append_all(struct list *list, struct list more)
+{
+    for (size_t i = 0; i < more.count; i++)
+        append(list, more.items[i]);
+}
+
+bool contains(struct list list, const char *item)
+{
+    for (size_t i = 0; i < list.count; i++)
+        if (same_text(list.items[i], item))
+            return true;
+    return false;
+}
+
+struct list split(const char *text, const char *separators)
+{
+    struct list pieces = {0};
+    while (*(text += strspn(text, separators))) {
+        size_t length = strcspn(text, separators);
+        append(&pieces, text_of("%.*s", (int)length, text));
+        text += length;
+    }
+    return pieces;
+}
+
+char *joined(struct list list, const char *separator)
+{
+    char *text = text_of("%s", list.count ? list.items[0] : "");
+    for (size_t i = 1; i < list.count; i++) {
+        char *longer = text_of("%s%s%s", text, separator, list.items[i]);
+        free(text);
+        text = longer;
+    }
+    return text;
+}
+
+struct list lines_after(const char *text, const char *prefix)
+{
+    struct list found = {0};
+    for (; *text; text += *text == '\n') {
+        const char *rest = after_prefix(text, prefix);
+        char *line = rest ? text_of("%.*s", (int)strcspn(rest, "\n"), rest) : NULL;
+        if (line && !contains(found, line))
+            append(&found, line);
+        text += strcspn(text, "\n");
+    }
+    return found;
+}
+
+const char *line_after(const char *text, const char *prefix)
+{
+    struct list found = lines_after(text, prefix);
+    return found.count ? found.items[0] : NULL;
+}

@@ -5,36 +5,36 @@ ompi_hotfix_CPPFLAGS = $(AM_CPPFLAGS) \
     -DPLUGINS_FROM_BIN="\"`realpath -ms --relative-to='$(bindir)' '$(plugindir)'`\"" \
     -DREPRODUCERS_FROM_BIN="\"`realpath -ms --relative-to='$(bindir)' '$(reproducerdir)'`\""
 ompi_hotfix_SOURCES = \
-    tool/lib/capture.c tool/lib/capture.h \
+    tool/commands.h \
+    tool/main.c \
+    tool/options.c tool/options.h \
+    tool/catalogue/list.c \
     tool/check/cases.c tool/check/cases.h \
     tool/check/check.c \
-    tool/commands.h \
-    tool/lib/files.c tool/lib/files.h \
     tool/check/findings.c tool/check/findings.h \
+    tool/check/trial.c tool/check/trial.h \
     tool/install/install.c \
-    tool/jobs/job.c tool/jobs/job.h \
-    tool/lib/json.c tool/lib/json.h \
-    tool/jobs/launch.c tool/jobs/launch.h \
-    tool/catalogue/list.c \
-    tool/main.c \
-    tool/site/ompi.c tool/site/ompi.h \
-    tool/options.c tool/options.h \
-    tool/site/own_files.c tool/site/own_files.h \
-    tool/site/parameter_file.c tool/site/parameter_file.h \
     tool/install/plan.c tool/install/plan.h \
     tool/install/record.c tool/install/record.h \
-    tool/jobs/reports.c tool/jobs/reports.h \
-    tool/run/run.c \
-    tool/site/search_path.c tool/site/search_path.h \
     tool/install/sharing.c tool/install/sharing.h \
-    tool/status/status.c \
-    tool/lib/support.c tool/lib/support.h \
-    tool/jobs/survey.c tool/jobs/survey.h \
     tool/install/target.c tool/install/target.h \
     tool/install/transaction.c tool/install/transaction.h \
-    tool/check/trial.c tool/check/trial.h \
     tool/install/undo.c tool/install/undo.h \
-    tool/install/uninstall.c
+    tool/install/uninstall.c \
+    tool/jobs/job.c tool/jobs/job.h \
+    tool/jobs/launch.c tool/jobs/launch.h \
+    tool/jobs/reports.c tool/jobs/reports.h \
+    tool/jobs/survey.c tool/jobs/survey.h \
+    tool/lib/capture.c tool/lib/capture.h \
+    tool/lib/files.c tool/lib/files.h \
+    tool/lib/json.c tool/lib/json.h \
+    tool/lib/support.c tool/lib/support.h \
+    tool/run/run.c \
+    tool/site/ompi.c tool/site/ompi.h \
+    tool/site/own_files.c tool/site/own_files.h \
+    tool/site/parameter_file.c tool/site/parameter_file.h \
+    tool/site/search_path.c tool/site/search_path.h \
+    tool/status/status.c
 
 nodist_ompi_hotfix_SOURCES = tool/series.c
 CLEANFILES += tool/series.c

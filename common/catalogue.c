@@ -5,9 +5,11 @@
 #include <string.h>
 
 const struct hotfix_entry hotfix_catalogue[HOTFIX_COUNT] = {
+#define HELP(...)
 #define HOTFIX(id, ...) {#id, __VA_ARGS__},
 #include HOTFIX_CATALOGUE
 #undef HOTFIX
+#undef HELP
 };
 
 const struct hotfix_component_name hotfix_plugin_names[HOTFIX_PLUGIN_COUNT] = {
@@ -16,6 +18,18 @@ const struct hotfix_component_name hotfix_plugin_names[HOTFIX_PLUGIN_COUNT] = {
     [HOTFIX_PML] = {"pml", "sync"},
     [HOTFIX_HOOK] = {"hook", "hotfix"},
 };
+
+const char *hotfix_consequence_name(enum hotfix_consequence consequence)
+{
+    static const char *const names[] = {
+        [HOTFIX_NO_CONSEQUENCE] = "none",
+        [HOTFIX_WRONG_DATA] = "silent wrong data",
+        [HOTFIX_CRASH] = "crash",
+        [HOTFIX_HANG] = "hang",
+        [HOTFIX_SPURIOUS_ERROR] = "spurious error",
+    };
+    return names[consequence];
+}
 
 hotfix_set hotfix_every_fix(void)
 {

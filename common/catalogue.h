@@ -24,15 +24,31 @@ enum hotfix_default {
     HOTFIX_DEFAULT_ON
 };
 
+/* What a defect does to a job, from the worst to the mildest. */
+enum hotfix_consequence {
+    HOTFIX_NO_CONSEQUENCE,
+    HOTFIX_WRONG_DATA, /* with no error, so that nobody notices */
+    HOTFIX_CRASH,
+    HOTFIX_HANG,
+    HOTFIX_SPURIOUS_ERROR /* an error from a valid call, or one that goes to the wrong handler */
+};
+
+enum {
+    HOTFIX_MOST_CONSEQUENCES = HOTFIX_SPURIOUS_ERROR
+};
+
+/* "silent wrong data", "crash", "hang" or "spurious error". */
+const char *hotfix_consequence_name(enum hotfix_consequence consequence);
+
 struct hotfix_entry {
     const char *id;
     enum hotfix_plugin plugin;
     enum hotfix_scope scope;
     enum hotfix_default by_default;
-    const char *releases;   /* those that need it; see release.h */
-    int report;             /* the issue in open-mpi/ompi, or 0 */
-    const char *reproducer; /* a program of reproducers/ */
-    const char *symptom;
+    const char *releases; /* those that need it; see release.h */
+    const char *symptom;  /* one line, which also describes the fix's counter */
+    /* The worst comes first, and unused places hold HOTFIX_NO_CONSEQUENCE. */
+    enum hotfix_consequence consequences[HOTFIX_MOST_CONSEQUENCES];
     const char *cannot_observe; /* why it cannot detect its case without acting, or NULL */
 };
 

@@ -61,7 +61,7 @@ def mpi4py_python():
 def catalogue():
     """Each fix's id, with its plugin, scope and reproducer."""
     text = "".join(path.read_text() for path in (SOURCE / "common/catalogue").glob("*.def"))
-    entries = re.findall(r'^HOTFIX\((\w+),\s+HOTFIX_(\w+),\s+HOTFIX_(\w+),\s+\w+,\s+"[^"]*",\s+\d+,'
-                         r'\s+"(\w+)"', text, re.M)
+    entries = re.findall(r'^HOTFIX\((\w+),\s+\.plugin = HOTFIX_(\w+), \.scope = HOTFIX_(\w+),'
+                         r'.*?\.reproducer = "(\w+)"', text, re.M | re.S)
     return {fix: SimpleNamespace(plugin=plugin.lower(), scope=scope.lower(), reproducer=reproducer)
             for fix, plugin, scope, reproducer in entries}

@@ -1,4 +1,5 @@
 /* ompi-hotfix list: the catalogue, for people, for programs, and as docs/fixes.md. */
+#include "tool/catalogue/defects.h"
 #include "tool/commands.h"
 #include "tool/lib/json.h"
 #include "tool/site/own_files.h"
@@ -20,23 +21,23 @@ static const char page_start[] =
     "| Default | A fix that is *off* needs `hotfix_enable`. |\n"
     "| Report | The report in open-mpi/ompi, if there is one. |\n";
 
-static const char *scope_of(const struct hotfix_entry *entry)
+static const char *scope_of(const struct defect *entry)
 {
     return entry->scope == HOTFIX_LOCAL ? "local" : "peers";
 }
 
-static const char *default_of(const struct hotfix_entry *entry)
+static const char *default_of(const struct defect *entry)
 {
     return entry->by_default == HOTFIX_DEFAULT_ON ? "on" : "off";
 }
 
-static char *report_address(const struct hotfix_entry *entry)
+static char *report_address(const struct defect *entry)
 {
     return entry->report ? text_of("https://github.com/open-mpi/ompi/issues/%d", entry->report)
                          : NULL;
 }
 
-static void print_row(const struct hotfix_entry *entry)
+static void print_row(const struct defect *entry)
 {
     printf("| `%s` | ", entry->id);
     for (const char *next = entry->symptom; *next; next++)
@@ -57,7 +58,7 @@ static void print_markdown(void)
                    plugin_file(plugin));
         for (int fix = 0; fix < HOTFIX_COUNT; fix++)
             if (hotfix_in(fixes, fix))
-                print_row(&hotfix_catalogue[fix]);
+                print_row(&fixed_defects[fix]);
     }
 }
 
@@ -67,7 +68,7 @@ static void print_json(void)
     json_text("version", HOTFIX_VERSION);
     json_open("fixes", '[');
     for (int fix = 0; fix < HOTFIX_COUNT; fix++) {
-        const struct hotfix_entry *entry = &hotfix_catalogue[fix];
+        const struct defect *entry = &fixed_defects[fix];
         json_open(NULL, '{');
         json_text("id", entry->id);
         json_text("plugin", plugin_file(entry->plugin));
@@ -86,7 +87,7 @@ static void print_json(void)
 static void print_text(void)
 {
     for (int fix = 0; fix < HOTFIX_COUNT; fix++) {
-        const struct hotfix_entry *entry = &hotfix_catalogue[fix];
+        const struct defect *entry = &fixed_defects[fix];
         printf("%s (%s; %s; %s by default%s)\n    %s\n", entry->id, entry->releases,
                scope_of(entry), default_of(entry),
                entry->report ? text_of("; ompi#%d", entry->report) : "", entry->symptom);

@@ -2,7 +2,7 @@
 #ifndef OSC_UCXFIX_FIXES_H
 #define OSC_UCXFIX_FIXES_H
 
-#include "osc_ucxfix/operation.h"
+#include "osc_ucxfix/lib/operation.h"
 #include "osc_ucxfix/selection.h"
 #include "osc_ucxfix/stock.h"
 

@@ -1,4 +1,4 @@
-#include "osc_ucxfix/operation.h"
+#include "osc_ucxfix/lib/operation.h"
 
 #include "osc_ucxfix/ordinary.h"
 

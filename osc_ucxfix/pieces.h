@@ -2,7 +2,7 @@
 #ifndef OSC_UCXFIX_PIECES_H
 #define OSC_UCXFIX_PIECES_H
 
-#include "osc_ucxfix/operation.h"
+#include "osc_ucxfix/lib/operation.h"
 
 struct pieces {
     const struct operation *whole;

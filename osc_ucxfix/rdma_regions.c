@@ -5,9 +5,9 @@
  * We keep a list of our own to answer such calls from, and ask for a larger table. */
 #include "common/host/osc_host.h"
 #include "common/host/osc_rdma_table.h"
-#include "osc_ucxfix/attachments.h"
 #include "osc_ucxfix/fixes.h"
-#include "osc_ucxfix/mutex.h"
+#include "osc_ucxfix/lib/attachments.h"
+#include "osc_ucxfix/lib/mutex.h"
 
 #include <stdlib.h>
 #include <sys/param.h>

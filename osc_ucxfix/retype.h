@@ -4,7 +4,7 @@
 #ifndef OSC_UCXFIX_RETYPE_H
 #define OSC_UCXFIX_RETYPE_H
 
-#include "osc_ucxfix/operation.h"
+#include "osc_ucxfix/lib/operation.h"
 
 /* A run costs about 100 bytes to describe, and up to 1 KB while UCX moves it. No description has
  * more runs than this. */

@@ -150,6 +150,7 @@ static enum hotfix_id reason_for_own(const struct window *window, struct choice 
 static bool make_own_window(struct window *window, enum hotfix_id fix, const struct creation *new)
 {
     if (own_create(window, new, fix != FIX_rma_single_process) == MPI_SUCCESS) {
+        operation_take_over(new->win->w_osc_module);
         hotfix_count(fix);
         return true;
     }

@@ -2,22 +2,10 @@
 #ifndef OSC_UCXFIX_SELECTION_H
 #define OSC_UCXFIX_SELECTION_H
 
-#include "osc_ucxfix/window.h"
+#include "osc_ucxfix/lib/window.h"
 
 extern mca_base_framework_t ompi_osc_base_framework;
 extern ompi_osc_base_component_t mca_osc_ucxfix_component;
-
-/* The arguments of a component's query and select functions. */
-struct creation {
-    ompi_win_t *win;
-    void **base;
-    size_t size;
-    int unit;
-    ompi_communicator_t *comm;
-    opal_info_t *info;
-    int flavor;
-    int *model;
-};
 
 /* Call once the stock components are open. */
 void selection_prepare(void);

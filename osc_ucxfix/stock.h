@@ -4,8 +4,8 @@
 #define OSC_UCXFIX_STOCK_H
 
 #include "common/host/osc_host.h"
+#include "osc_ucxfix/lib/window.h"
 #include "osc_ucxfix/retype.h"
-#include "osc_ucxfix/window.h"
 
 /* Whether stock is sure to compute in the target's own memory. On several nodes osc/rdma may do so
  * too, where this is false. */

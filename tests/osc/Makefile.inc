@@ -1,6 +1,6 @@
 UNIT_TESTS += test-ranges
 test_ranges_CPPFLAGS = $(AM_CPPFLAGS)
-test_ranges_SOURCES = tests/osc/ranges_test.c osc_ucxfix/range_map.c osc_ucxfix/lib/own_window/key_cache.c
+test_ranges_SOURCES = tests/osc/ranges_test.c osc_ucxfix/lib/range_map.c osc_ucxfix/lib/own_window/key_cache.c
 test_ranges_LDADD = -lcmocka
 
 UNIT_TESTS += test-mailbox

@@ -1,6 +1,6 @@
 /* Making and freeing our windows. */
 #include "common/host/osc_host.h"
-#include "osc_ucxfix/attachments.h"
+#include "osc_ucxfix/lib/attachments.h"
 #include "osc_ucxfix/lib/own_window/own.h"
 
 #include <stdlib.h>
@@ -161,7 +161,6 @@ static void hand_over(struct own_window *own, struct window *window, const struc
                                            .osc_win_attach = own_attach,
                                            .osc_win_detach = own_detach,
                                            .osc_free = free_window};
-    operation_take_over(&own->module);
     own_offer_passive_target(&own->module);
     own_offer_active_target(&own->module);
     window->perform = own_perform;

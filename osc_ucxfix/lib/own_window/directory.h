@@ -3,9 +3,9 @@
 #ifndef OSC_UCXFIX_OWN_DIRECTORY_H
 #define OSC_UCXFIX_OWN_DIRECTORY_H
 
-#include "osc_ucxfix/digest.h"
+#include "osc_ucxfix/lib/own_window/digest.h"
 #include "osc_ucxfix/lib/own_window/fabric.h"
-#include "osc_ucxfix/range_map.h"
+#include "osc_ucxfix/lib/range_map.h"
 
 /* A node of the tree of attached regions. The seal shows that a copy of it is whole. */
 struct entry {

@@ -4,7 +4,7 @@
 #define OSC_UCXFIX_OWN_KEY_CACHE_H
 
 #include "osc_ucxfix/lib/own_window/fabric.h"
-#include "osc_ucxfix/range_map.h"
+#include "osc_ucxfix/lib/range_map.h"
 
 struct cached_region {
     struct range range;

@@ -1,6 +1,6 @@
 /* The processes that our windows reach: their endpoints, their keys and their slabs. */
 #include "osc_ucxfix/lib/own_window/worker.h"
-#include "osc_ucxfix/range_map.h"
+#include "osc_ucxfix/lib/range_map.h"
 
 #include <stdlib.h>
 #include <string.h>

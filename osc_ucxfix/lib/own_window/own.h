@@ -5,11 +5,11 @@
 #ifndef OSC_UCXFIX_OWN_OWN_H
 #define OSC_UCXFIX_OWN_OWN_H
 
+#include "osc_ucxfix/lib/mutex.h"
+#include "osc_ucxfix/lib/operation.h"
 #include "osc_ucxfix/lib/own_window/directory.h"
 #include "osc_ucxfix/lib/own_window/key_cache.h"
-#include "osc_ucxfix/mutex.h"
-#include "osc_ucxfix/operation.h"
-#include "osc_ucxfix/selection.h"
+#include "osc_ucxfix/lib/window.h"
 
 /* What a rank tells the others at creation. */
 struct card {

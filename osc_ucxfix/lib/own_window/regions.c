@@ -1,5 +1,5 @@
 /* Attach and detach: the owner's side of the directory. */
-#include "osc_ucxfix/attachments.h"
+#include "osc_ucxfix/lib/attachments.h"
 #include "osc_ucxfix/lib/own_window/own.h"
 
 #include <sys/param.h>

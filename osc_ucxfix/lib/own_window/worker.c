@@ -2,7 +2,7 @@
 #include "osc_ucxfix/lib/own_window/worker.h"
 
 #include "common/host/runtime.h"
-#include "osc_ucxfix/digest.h"
+#include "osc_ucxfix/lib/own_window/digest.h"
 
 #include <stdlib.h>
 

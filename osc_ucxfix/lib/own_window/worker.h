@@ -2,9 +2,9 @@
 #ifndef OSC_UCXFIX_OWN_WORKER_H
 #define OSC_UCXFIX_OWN_WORKER_H
 
+#include "osc_ucxfix/lib/mutex.h"
 #include "osc_ucxfix/lib/own_window/mailbox.h"
 #include "osc_ucxfix/lib/own_window/ucp_library.h"
-#include "osc_ucxfix/mutex.h"
 
 enum {
     FIRST_CHUNK = 256 * 1024,

@@ -1,4 +1,4 @@
-#include "osc_ucxfix/range_map.h"
+#include "osc_ucxfix/lib/range_map.h"
 
 #include <stdlib.h>
 #include <string.h>

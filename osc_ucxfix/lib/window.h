@@ -13,6 +13,18 @@ enum stock_component {
     STOCK_OTHER
 };
 
+/* The arguments of a component's query and select functions. */
+struct creation {
+    ompi_win_t *win;
+    void **base;
+    size_t size;
+    int unit;
+    ompi_communicator_t *comm;
+    opal_info_t *info;
+    int flavor;
+    int *model;
+};
+
 struct operation;
 
 struct window {

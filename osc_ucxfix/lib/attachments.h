@@ -2,7 +2,7 @@
 #ifndef OSC_UCXFIX_ATTACHMENTS_H
 #define OSC_UCXFIX_ATTACHMENTS_H
 
-#include "osc_ucxfix/range_map.h"
+#include "osc_ucxfix/lib/range_map.h"
 
 #include <mpi.h>
 

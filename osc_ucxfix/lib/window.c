@@ -1,4 +1,4 @@
-#include "osc_ucxfix/window.h"
+#include "osc_ucxfix/lib/window.h"
 
 #include <stdlib.h>
 

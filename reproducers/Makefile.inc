@@ -1,6 +1,7 @@
 noinst_LTLIBRARIES += libharness.la
 libharness_la_CPPFLAGS = $(PROGRAM_CPPFLAGS)
-libharness_la_SOURCES = reproducers/harness.c reproducers/harness.h
+libharness_la_SOURCES = reproducers/harness.c reproducers/harness.h \
+    reproducers/verdict.c reproducers/verdict.h
 
 reproducer_PROGRAMS += reproduce
 reproduce_CPPFLAGS = $(PROGRAM_CPPFLAGS)

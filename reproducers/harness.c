@@ -1,27 +1,13 @@
 #include "reproducers/harness.h"
+#include "reproducers/verdict.h"
 
-#include <signal.h>
-#include <stdarg.h>
 #include <stdatomic.h>
-
-enum {
-    EXIT_WRONG = 1,
-    EXIT_ERROR = 2,
-    EXIT_HANG = 3,
-    EXIT_USAGE = 64
-};
-
-enum {
-    COMPLAINTS_SHOWN = 3
-};
 
 int world_rank, world_size;
 char **command_line;
 
 static struct reproducer *reproducers;
 static int argument_count;
-static unsigned patience = 20;
-static atomic_int complaints;
 
 void add_reproducer(struct reproducer *reproducer)
 {
@@ -47,73 +33,6 @@ bool has_argument(const char *word)
         if (strcmp(argument(i), word) == 0)
             return true;
     return false;
-}
-
-static void on_stall(int signal_number)
-{
-    static const char text[] = "HANG\n";
-    (void)signal_number;
-    (void)!write(STDOUT_FILENO, text, sizeof text - 1);
-    _exit(EXIT_HANG);
-}
-
-void made_progress(void)
-{
-    alarm(patience);
-}
-
-void allow_slow_steps(unsigned factor)
-{
-    patience *= factor;
-    made_progress();
-}
-
-static void print_line(const char *verdict, const char *format, va_list arguments)
-{
-    char text[1000];
-    vsnprintf(text, sizeof text, format, arguments);
-    printf("%s rank %d: %s\n", verdict, world_rank, text);
-}
-
-void expect(bool holds, const char *format, ...)
-{
-    if (holds || complaints++ >= COMPLAINTS_SHOWN)
-        return;
-    va_list arguments;
-    va_start(arguments, format);
-    print_line("WRONG", format, arguments);
-    va_end(arguments);
-}
-
-void expect_equal(long long got, long long wanted, const char *what)
-{
-    expect(got == wanted, "%s is %lld, not %lld", what, got, wanted);
-}
-
-void must_succeed(int status, const char *call)
-{
-    if (status == MPI_SUCCESS) {
-        made_progress();
-        return;
-    }
-    char reason[MPI_MAX_ERROR_STRING];
-    int length, has_world;
-    snprintf(reason, sizeof reason, "error code %d", status);
-    /* Open MPI aborts if asked for the text in the Sessions model. */
-    MPI_Initialized(&has_world);
-    if (has_world)
-        MPI_Error_string(status, reason, &length);
-    printf("ERROR rank %d: %.60s: %s\n", world_rank, call, reason);
-    _exit(EXIT_ERROR);
-}
-
-void give_up(const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    print_line("CANNOT RUN", format, arguments);
-    va_end(arguments);
-    _exit(EXIT_USAGE);
 }
 
 void *scratch(size_t count, size_t size)
@@ -168,7 +87,7 @@ MPI_Datatype contiguous_ints(int count)
     return type;
 }
 
-/* Starting and ending MPI take long on a busy machine, so the launcher's time limit covers them. */
+/* Starting MPI takes long on a busy machine, so only the launcher's time limit covers it. */
 static void run_within_mpi(const struct reproducer *reproducer)
 {
     int wanted = reproducer->start_up == WITH_THREADS ? MPI_THREAD_MULTIPLE : MPI_THREAD_SINGLE;
@@ -178,9 +97,10 @@ static void run_within_mpi(const struct reproducer *reproducer)
         give_up("this MPI lacks MPI_THREAD_MULTIPLE");
     MPI_Comm_rank(MPI_COMM_WORLD, &world_rank);
     MPI_Comm_size(MPI_COMM_WORLD, &world_size);
+    report_fatal_errors();
     made_progress();
     reproducer->run();
-    allow_slow_steps(3);
+    before_finalize();
     MPI_Finalize();
 }
 
@@ -198,21 +118,12 @@ int main(int argc, char **argv)
 
     command_line = argv;
     argument_count = argc - 2;
-    const char *stall = getenv("REPRODUCE_STALL");
-    if (stall)
-        patience = (unsigned)strtoul(stall, NULL, 10);
     setvbuf(stdout, NULL, _IOLBF, 0);
-    signal(SIGALRM, on_stall);
+    prepare_watchdog();
 
     if (chosen->start_up == WITHOUT_MPI)
         chosen->run();
     else
         run_within_mpi(chosen);
-    alarm(0);
-    if (complaints)
-        return EXIT_WRONG;
-    /* Some of mpirun's warnings leave their last line open. */
-    if (world_rank == 0)
-        puts("\nPASS");
-    return EXIT_SUCCESS;
+    return conclude();
 }

@@ -3,7 +3,11 @@
  *   mpirun -n RANKS reproduce NAME [ARGUMENT...]
  *
  * A good run prints PASS. A bad one prints WRONG (bad data), ERROR (a valid call was refused) or
- * HANG (no step ended in REPRODUCE_STALL seconds), or crashes. */
+ * HANG (no step ended in REPRODUCE_STALL seconds), or crashes.
+ *
+ * Only a failure after the set-up shows a defect. So each rank prints "REACHED rank N" when it
+ * comes to the faulty call, and from then on adds "FAILED rank N: WAY" to a failure. WAY is wrong,
+ * crash, hang, or an error class such as MPI_ERR_TRUNCATE. */
 #ifndef REPRODUCERS_HARNESS_H
 #define REPRODUCERS_HARNESS_H
 
@@ -51,7 +55,12 @@ const char *argument(int index);
 long number_argument(int index, long otherwise);
 bool has_argument(const char *word);
 
-/* Restarts the watchdog. */
+/* Every rank calls this when the set-up is over, and the call that stock gets wrong comes next.
+ * Only the first call has an effect; make it before starting threads that may fail. With
+ * REPRODUCE_EXPECT_HANG set, the watchdog then waits for one second only. */
+void reach_defect(void);
+
+/* Restarts the watchdog. alarm(0) stops it. */
 void made_progress(void);
 
 /* Multiplies the watchdog's patience, for a step that is slow by nature. */

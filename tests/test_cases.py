@@ -1,9 +1,10 @@
 """Every case of reproducers/*.cases, as a real job."""
 import os
+import re
 
 import pytest
 
-from support import cases
+from support import cases, install
 
 HERE = [case for case in cases.ALL if case.applies]
 # Many of these hang, and a busy machine can only make them fail more.
@@ -29,3 +30,11 @@ def test_guard_passes_on_stock_too(case):
 def test_fails_on_stock(case):
     job = case.run(fixed=False, env=IMPATIENT)
     assert job.verdict in ("wrong", "crash", "hang", "error"), str(job)
+
+
+@pytest.mark.once
+def test_each_fix_has_a_reproducer_of_its_name():
+    for fix, entry in install.catalogue().items():
+        source = install.SOURCE / "reproducers" / entry.plugin / f"{fix}.c"
+        assert re.search(rf"^REPRODUCER\w*\({fix}[,)]", source.read_text(), re.M), source
+        assert fix in [case.command[0] for case in cases.ALL if case.fix == fix]

@@ -47,6 +47,6 @@ def test_no_worse_than_stock(case):
         ("ucc-first", "coll_ucc_verbose", "running ucc barrier", pytest.mark.component("coll/ucc")),
         ("ofi", "pml_base_verbose", "component cm selected", pytest.mark.component("mtl/ofi"))]])
 def test_the_stack_is_in_use(stack, verbose, sign, fixed):
-    job = jobs.reproduce(4, "inter_ibarrier", fixed=fixed,
+    job = jobs.reproduce(4, "inter_ibarrier_early", fixed=fixed,
                          env={**cases.variables(stack), f"OMPI_MCA_{verbose}": "10"})
     assert sign in job.output, str(job)

@@ -2,7 +2,7 @@
 #ifndef BENCH_COLL_CALLS_H
 #define BENCH_COLL_CALLS_H
 
-#include "reproducers/coll/forms.h"
+#include "reproducers/coll/lib/forms.h"
 
 struct arguments {
     enum form form;

@@ -1,5 +1,5 @@
 /* An in-place all-to-all exchanges every block, also when some pairs exchange nothing. */
-#include "reproducers/coll/forms.h"
+#include "reproducers/coll/lib/forms.h"
 
 enum {
     BLOCK = 50000 /* too large to leave eagerly */
@@ -27,6 +27,7 @@ static void exchange(enum form form, bool with_types, bool (*is_silent)(int))
         for (int i = 0; i < BLOCK; i++)
             data[peer * BLOCK + i] = 100 * world_rank + peer;
     }
+    reach_defect();
     if (with_types)
         COLLECTIVE(form, Alltoallw, alltoallw, MPI_IN_PLACE, counts, offsets, types, data, counts,
                    offsets, types, MPI_COMM_WORLD);
@@ -58,6 +59,7 @@ REPRODUCER(alltoall_one_buffer)
     for (enum form form = BLOCKING; form < FORM_COUNT; form++) {
         int *data = scratch((size_t)world_size, sizeof *data), *offsets = ints_from(0, world_size);
         data[0] = world_rank;
+        reach_defect();
         COLLECTIVE(form, Alltoallv, alltoallv, data, world_rank ? to_first : none, offsets, MPI_INT,
                    data, world_rank ? none : ones, offsets, MPI_INT, MPI_COMM_WORLD);
         expect_ints_from(data, world_rank, world_rank ? 1 : world_size);

@@ -18,6 +18,7 @@ REPRODUCER(inter_scatter_wait)
     if (!has_argument("cold"))
         MPI_Alltoall(data, 1, MPI_INT, data + world_size, 1, MPI_INT, inter);
 
+    reach_defect();
     if (world_rank == cut - 1) {
         for (int i = 0; i < peers * BLOCK; i++)
             data[i] = i;

@@ -1,6 +1,6 @@
 /* Each start of a persistent buffered send takes what the buffer holds at that moment, whether or
  * not the message before it has left. */
-#include "reproducers/pml/pattern.h"
+#include "reproducers/pml/lib/pattern.h"
 
 enum {
     LONGEST = 60000,
@@ -50,6 +50,7 @@ REPRODUCER(bsend_restart)
     if (world_size != 2)
         give_up("bsend_restart needs 2 ranks");
     MPI_Buffer_attach(space, size);
+    reach_defect();
     for (size_t i = 0; i < sizeof lengths / sizeof *lengths; i++) {
         for (int stride = 1; stride <= 2; stride++) {
             if (world_rank == 0)

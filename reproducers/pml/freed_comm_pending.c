@@ -3,7 +3,7 @@
  *
  * Rank 0 posts on the old one, and shares a young one with rank 1. Rank 2 sends on the old one
  * only after rank 1's message has been received. */
-#include "reproducers/pml/receive_forms.h"
+#include "reproducers/pml/lib/receive_forms.h"
 
 enum {
     OLD_WORD = 111,
@@ -92,6 +92,7 @@ REPRODUCER(freed_comm_pending)
     MPI_Comm pair;
     need_ranks(3);
     MPI_Comm_split(MPI_COMM_WORLD, world_rank < 2, 0, &pair);
+    reach_defect();
     run_trial(pair, BY_IRECV, WAITED_FOR);
     run_trial(pair, BY_IRECV, REQUEST_FREED);
     run_trial(pair, BY_START, WAITED_FOR);
@@ -99,34 +100,4 @@ REPRODUCER(freed_comm_pending)
     run_trial(pair, BY_START, STARTED_AFTERWARDS);
     expect_no_leak(pair);
     MPI_Comm_free(&pair);
-}
-
-/* The same holds for an intercommunicator that is made from a younger communicator than any whose
- * context id it can reuse. */
-REPRODUCER(freed_intercomm)
-{
-    MPI_Comm gaps[2], alone, inter;
-    MPI_Request request;
-    int word = world_rank == 0 ? 0 : OLD_WORD;
-    if (world_size != 2)
-        give_up("freed_intercomm needs 2 ranks");
-    for (int i = 0; i < 2; i++)
-        MPI_Comm_dup(MPI_COMM_SELF, &gaps[i]);
-    MPI_Comm_dup(MPI_COMM_SELF, &alone);
-    for (int i = 0; i < 2; i++)
-        MPI_Comm_free(&gaps[i]);
-    MUST(MPI_Intercomm_create(alone, 0, MPI_COMM_WORLD, !world_rank, 0, &inter));
-
-    if (world_rank == 0) {
-        MPI_Irecv(&word, 1, MPI_INT, 0, 0, inter, &request);
-        MPI_Comm_free(&inter);
-    }
-    MPI_Barrier(MPI_COMM_WORLD);
-    if (world_rank == 1) {
-        MPI_Issend(&word, 1, MPI_INT, 0, 0, inter, &request);
-        MPI_Comm_free(&inter);
-    }
-    MUST(MPI_Wait(&request, MPI_STATUS_IGNORE));
-    EXPECT_EQUAL(word, OLD_WORD);
-    MPI_Comm_free(&alone);
 }

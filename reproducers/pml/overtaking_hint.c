@@ -39,6 +39,7 @@ REPRODUCER(overtaking_hint)
     MPI_Info_create(&info);
     MPI_Info_set(info, "mpi_assert_allow_overtaking", "true");
     MUST(MPI_Comm_dup_with_info(MPI_COMM_WORLD, info, &comm));
+    reach_defect();
     use(comm);
     use(comm);
     if (!has_argument("together")) {

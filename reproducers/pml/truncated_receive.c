@@ -2,8 +2,8 @@
  * memory outside the buffer changes. The sender completes, and later messages are unharmed.
  *
  * Rank 1 receives from rank 0, and from itself. */
-#include "reproducers/pml/pattern.h"
-#include "reproducers/pml/receive_forms.h"
+#include "reproducers/pml/lib/pattern.h"
+#include "reproducers/pml/lib/receive_forms.h"
 
 enum {
     LONGEST = 300000,
@@ -124,6 +124,7 @@ REPRODUCER(truncated_receive)
         give_up("truncated_receive needs 2 ranks");
     MPI_Comm_set_errhandler(MPI_COMM_WORLD, MPI_ERRORS_RETURN);
     fill_pattern(sent, LONGEST, 1);
+    reach_defect();
     for (size_t shape = 0; shape < sizeof shapes / sizeof *shapes; shape++)
         for (enum receive_form form = 0; form < FORM_COUNT; form++)
             for (int variant = 0; variant < 4; variant++)
@@ -145,6 +146,7 @@ REPRODUCER(truncated_peak)
     fill_pattern(buffer, length, world_rank);
     int behind = buffer[length / 2];
     long before = peak_bytes() >> 20;
+    reach_defect();
     if (world_rank == 0)
         MUST(MPI_Send(buffer, length, MPI_INT, 1, 0, MPI_COMM_WORLD));
     if (world_rank == 1) {

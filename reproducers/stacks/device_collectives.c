@@ -124,6 +124,7 @@ static void compare(const struct call *call)
     }
     if (world_rank == 0)
         printf("%s of %d ints\n", call->name, ints);
+    reach_defect();
     perform(call, wanted);
     for (int step = 1; step <= 2; step++) {
         char *buffers = world_rank % step == 0 ? on_device : on_host;

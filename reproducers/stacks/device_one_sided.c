@@ -3,7 +3,7 @@
  * caller itself.
  *
  *   device_one_sided FLAVOR... next|self... GROUP|CALL... */
-#include "reproducers/osc/windows.h"
+#include "reproducers/osc/lib/windows.h"
 #include "reproducers/stacks/device_memory.h"
 
 enum {
@@ -95,6 +95,7 @@ static void compare(const struct call *call, const struct exposed *exposed)
         at = exposed->start[target];
         if (world_rank == 0)
             printf("%s on rank %d\n", call->name, target);
+        reach_defect();
         perform(call, exposed, &on_host, &wanted);
         perform(call, exposed, device_memory(sizeof on_host), &got);
         expect(memcmp(&got, &wanted, sizeof got) == 0,

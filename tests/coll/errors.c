@@ -1,5 +1,5 @@
 /* An error from below reaches the communicator's handler once, and leaves no request behind. */
-#include "reproducers/coll/forms.h"
+#include "reproducers/coll/lib/forms.h"
 
 #include <sys/resource.h>
 

@@ -1,5 +1,5 @@
 /* Calls that stock gets right, so that a test can compare a job on stock with a fixed one. */
-#include "reproducers/coll/forms.h"
+#include "reproducers/coll/lib/forms.h"
 
 #include <stdint.h>
 

@@ -76,7 +76,7 @@ def test_contiguous_data_keeps_stock_s_messages(ranks, tmp_path):
 @pytest.mark.parametrize("ranks, calls", [(2, "reduce_scatter"), (2, "block"),
                                           (2, "allgather allgatherv"), (3, "inter allgatherv")])
 def test_totals_past_2_to_the_31(ranks, calls, form):
-    jobs.reproduce(ranks, "large_totals", *calls.split(), form, limit=400).assert_passed()
+    jobs.reproduce(ranks, "coll_large_totals", *calls.split(), form, limit=400).assert_passed()
 
 
 def each_sample(thorough):

@@ -1,5 +1,5 @@
 /* Which calls reach UCC. Prints "UCC RANK CALL COUNT" lines, for comparing stock with fixed. */
-#include "reproducers/coll/forms.h"
+#include "reproducers/coll/lib/forms.h"
 
 #include <dlfcn.h>
 #include <sys/mman.h>

@@ -1,8 +1,6 @@
 """hotfix_disable, hotfix_enable, the counters and hotfix_report."""
 import re
 
-import pytest
-
 from support import cases, install, jobs
 
 JOB = install.BUILD / "job-common"
@@ -58,10 +56,3 @@ def test_a_summary_that_only_some_ranks_want_does_not_hang():
     job.assert_passed()
     [message] = job.messages
     assert "rank 1 alone" in message
-
-
-@pytest.mark.once
-def test_every_fix_has_its_reproducer_and_every_case_a_fix():
-    for fix, entry in install.catalogue().items():
-        assert entry.reproducer in [case.command[0] for case in cases.ALL if case.fix == fix], fix
-    assert {case.fix for case in cases.ALL} - {None} == set(install.catalogue())

@@ -22,14 +22,14 @@ def with_unpatched_rank(rank, *arguments, env):
 
 
 def test_the_refcount_fix_alone():
-    job = jobs.reproduce(2, "attach_refcount", 32, env={
+    job = jobs.reproduce(2, "ucx_attach_refcount", 32, env={
         **UCX, "OMPI_MCA_hotfix_disable": "all", "OMPI_MCA_hotfix_enable": "ucx_attach_refcount"})
     job.assert_fixed_by("ucx_attach_refcount")
     assert job.states("ucx_dynamic_windows") == {"off"}
 
 
-@pytest.mark.parametrize("fix, unpatched, reproducer", [("ucx_requests", 1, "pending_requests"),
-                                                        ("rma_progress", 0, "window_progress")])
+@pytest.mark.parametrize("fix, unpatched, reproducer", [("ucx_requests", 1, "ucx_requests"),
+                                                        ("rma_progress", 0, "rma_progress")])
 def test_a_local_fix_beside_an_unpatched_peer(fix, unpatched, reproducer):
     job = with_unpatched_rank(unpatched, reproducer, "create", env=UCX)
     job.assert_fixed_by(fix)

@@ -1,7 +1,7 @@
 /* Dynamic windows on memory that only UCP can reach, as a GPU's is under an Open MPI that was built
  * without GPU support. The processor faults on it. This program wraps UCP's functions, which find
  * the data in a shadow. It also checks what UCP is told about the job. */
-#include "reproducers/osc/windows.h"
+#include "reproducers/osc/lib/windows.h"
 
 #include <dlfcn.h>
 #include <sys/mman.h>

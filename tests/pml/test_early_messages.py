@@ -46,7 +46,7 @@ def injected(ranks, *arguments, env=None, wrapper=(), **options):
 def test_with_pml_monitoring():
     # coll/monitoring reads uninitialised memory for an intercommunicator, so malloc gives zeros.
     zeros = {"MALLOC_PERTURB_": "255", "GLIBC_TUNABLES": "glibc.malloc.tcache_count=0"}
-    job = injected(4, "first_messages", "intercomm", "dup",
+    job = injected(4, "early_message", "intercomm", "dup",
                    env={"OMPI_MCA_pml": "ob1,monitoring", "OMPI_MCA_pml_monitoring_enable": "1",
                         "OMPI_MCA_pml_monitoring_enable_output": "1", "EARLY_MS": "100", **zeros})
     assert "# POINT TO POINT" in job.output, str(job)
@@ -55,7 +55,7 @@ def test_with_pml_monitoring():
 
 def test_early_peers_need_no_plugin():
     unpatched = [install.SOURCE / "tests/common/only_on.sh", "0", "OMPI_MCA_pml=^sync,ucx,cm"]
-    job = injected(2, "first_messages", "intercomm", wrapper=unpatched)
+    job = injected(2, "early_message", "intercomm", wrapper=unpatched)
     assert ["pml" in process.plugins for process in job.processes] == [False, True], str(job)
     job.assert_passed()
     assert job.count("early_message") > 0 or not install.release_in(AFFECTED), str(job)
@@ -64,7 +64,7 @@ def test_early_peers_need_no_plugin():
 @pytest.mark.releases(AFFECTED)
 @pytest.mark.parametrize("constructor", ["intercomm", "dup"])
 def test_past_the_limit_the_constructor_fails(constructor):
-    job = injected(2, "first_messages", constructor,
+    job = injected(2, "early_message", constructor,
                    env={"OMPI_MCA_pml_sync_early_limit": "2000", "EARLY_MS": "1500"})
     assert job.verdict == "error" and "ERROR rank 1: construct(" in job.output, str(job)
     assert len(job.messages) == 1 and "pml_sync_early_limit is 2000" in job.messages[0], str(job)
@@ -82,7 +82,7 @@ def test_messages_for_a_freed_communicator_are_not_kept(fix, constructor):
 
 @pytest.mark.releases("5.0")
 def test_past_the_limit_a_constructor_from_groups_fails():
-    job = injected(2, "from_group_polled", 1,
+    job = injected(2, "early_group_message", 1,
                    env={"OMPI_MCA_pml_sync_early_limit": "1", "EARLY_RANK": "0"})
     assert job.verdict == "error" and "ERROR rank 0: MPI_Comm_create" in job.output, str(job)
     assert len(job.messages) == 1 and "pml_sync_early_limit is 1." in job.messages[0], str(job)

@@ -207,7 +207,7 @@ def test_several_connections_on_each_interface():
 
 
 def test_crossed_connections_beside_a_bad_link():
-    job = on_network("twin", env={"OMPI_MCA_btl_tcp_links": "2"}, reproducer="crossed_links")
+    job = on_network("twin", env={"OMPI_MCA_btl_tcp_links": "2"}, reproducer="tcp_crossed_links")
     job.assert_fixed_by("tcp_crossed_links")
     job.assert_fixed_by("tcp_bad_link")
 

@@ -1,7 +1,7 @@
 """The Open MPI under test, and the build of ompi-hotfix for it. `make check` sets the variables."""
 import functools
+import json
 import os
-import re
 import subprocess
 from pathlib import Path
 from types import SimpleNamespace
@@ -59,9 +59,7 @@ def mpi4py_python():
 
 @functools.cache
 def catalogue():
-    """Each fix's id, with its plugin, scope and reproducer."""
-    text = "".join(path.read_text() for path in (SOURCE / "common/catalogue").glob("*.def"))
-    entries = re.findall(r'^HOTFIX\((\w+),\s+\.plugin = HOTFIX_(\w+), \.scope = HOTFIX_(\w+),'
-                         r'.*?\.reproducer = "(\w+)"', text, re.M | re.S)
-    return {fix: SimpleNamespace(plugin=plugin.lower(), scope=scope.lower(), reproducer=reproducer)
-            for fix, plugin, scope, reproducer in entries}
+    """Each fix's id, with the fields that `list --json` gives it. `plugin` is like "coll"."""
+    listed = subprocess.run([TOOL, "list", "--json"], capture_output=True, timeout=120, check=True)
+    return {fix["id"]: SimpleNamespace(**{**fix, "plugin": fix["plugin"].split("_")[1]})
+            for fix in json.loads(listed.stdout)["fixes"]}

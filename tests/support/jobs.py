@@ -22,6 +22,8 @@ def plugin_path(directory):
 
 
 PLUGIN_PATH = plugin_path(install.PLUGINS)
+# Adds the lines that Job.fixes reads.
+DETAILS = {"OMPI_MCA_hotfix_report": "3"}
 
 
 def lacking(reason):
@@ -57,6 +59,17 @@ class Process:
 
 
 @dataclass
+class Fix:
+    """A line of hotfix_report=3: one fix in one process."""
+    rank: int
+    state: str
+    applied: int
+    hit: int
+    exposed: int
+    why: str
+
+
+@dataclass
 class Job:
     command: list
     status: int  # None if it ran out of time
@@ -74,7 +87,8 @@ class Job:
             return "unusable"
         if re.search(r"^WRONG", self.output, re.M):
             return "wrong"
-        if re.search(r"Caught signal|Signal: |Assertion|exited on signal (6|7|11)", self.output):
+        if re.search(r"Caught signal|Signal: |Assertion|exited on signal (6|7|11)"
+                     r"|^FAILED rank \d+: crash", self.output, re.M):
             return "crash"
         if self.status is None or re.search(r"^HANG", self.output, re.M):
             return "hang"
@@ -89,7 +103,28 @@ class Job:
     @property
     def messages(self):
         """What the plugins said, apart from their reports."""
-        return re.findall(r"ompi-hotfix: (?!process rank=)(.*)", self.output)
+        return re.findall(r"ompi-hotfix: (?!(?:process|build|fix) rank=)(.*)", self.output)
+
+    @property
+    def fingerprints(self):
+        return set(re.findall(r"ompi-hotfix: build rank=.* fingerprint=(\w+)", self.output))
+
+    def fixes(self, fix):
+        """What each process says about this fix, by rank. The job needs DETAILS."""
+        lines = re.findall(rf"ompi-hotfix: fix rank=(\d+) id={fix} state=(\S+) applied=(\d+) "
+                           r"hit=(\d+) exposed=(\d+) why=(.*)", self.output)
+        assert lines, f"no process reported on {fix}\n{self}"
+        return sorted((Fix(int(rank), state, *map(int, counts), why)
+                       for rank, state, *counts, why in lines), key=lambda line: line.rank)
+
+    def hits(self, fix):
+        return sum(line.hit for line in self.fixes(fix))
+
+    def exposures(self, fix):
+        return sum(line.exposed for line in self.fixes(fix))
+
+    def reasons(self, fix):
+        return {line.why for line in self.fixes(fix)}
 
     def count(self, fix):
         return sum(process.counts[fix] for process in self.processes)
@@ -98,7 +133,8 @@ class Job:
         return {process.states[fix] for process in self.processes}
 
     def __str__(self):
-        output = re.sub(r" \w+=(active|not-needed|off):0\b", "", self.output)
+        output = re.sub(r" \w+=(active|observing|not-needed|not-in-use|off):0\b", "", self.output)
+        output = re.sub(r"ompi-hotfix: fix .* applied=0 hit=0 exposed=0 .*\n", "", output)
         return f"{' '.join(self.command)}\nstatus {self.status}\n{output[-6000:]}"
 
     def assert_passed(self):

@@ -3,7 +3,7 @@
 #ifndef TESTS_COLL_DRAWS_DRAW_H
 #define TESTS_COLL_DRAWS_DRAW_H
 
-#include "reproducers/coll/forms.h"
+#include "reproducers/coll/lib/forms.h"
 
 enum {
     DRAWS_FOR_EACH_COMMUNICATOR = 25,

@@ -6,7 +6,8 @@ include bench/osc/Makefile.inc
 include bench/pml/Makefile.inc
 EXTRA_PROGRAMS += $(BENCHMARKS)
 CLEANFILES += $(BENCHMARKS)
-EXTRA_DIST += bench/run bench/comparison.py bench/instructions.py bench/plot bench/timing.h
+EXTRA_DIST += bench/run bench/comparison.py bench/instructions.py bench/memory.h bench/plot \
+    bench/timing.h
 
 .PHONY: bench
 bench: stage $(BENCHMARKS)

@@ -9,6 +9,7 @@
  * - last: the last rank is the root (the first).
  * - scratch: reports the peak of memory during the call, and not its time. */
 #include "bench/coll/calls.h"
+#include "bench/memory.h"
 #include "bench/timing.h"
 
 #include <malloc.h>
@@ -148,19 +149,6 @@ static int calibrate(struct job *job)
         if (greatest(MPI_Wtime() - start) > batch_seconds)
             return steps;
     }
-}
-
-static double kibibytes_of(const char *key)
-{
-    char line[128];
-    double kibibytes = -1;
-    FILE *status = fopen("/proc/self/status", "r");
-    while (status && fgets(line, sizeof line, status))
-        if (strncmp(line, key, strlen(key)) == 0)
-            kibibytes = strtod(line + strlen(key), NULL);
-    if (!status || fclose(status) != 0 || kibibytes < 0)
-        stop("not in /proc/self/status", key);
-    return kibibytes;
 }
 
 /* The first steps fill the transport's own buffers. Large blocks then go back to the kernel when

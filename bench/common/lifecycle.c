@@ -1,4 +1,5 @@
 /* The time and memory of MPI_Init, and of each communicator, window and request. */
+#include "bench/memory.h"
 #include "bench/timing.h"
 
 #include <malloc.h>
@@ -14,16 +15,7 @@ static double heap_bytes(void)
 /* Memory that no other process shares: the heap, and the libraries' written pages. */
 static double private_bytes(void)
 {
-    static const char key[] = "RssAnon:";
-    char line[128];
-    double kibibytes = 0;
-    FILE *status = fopen("/proc/self/status", "r");
-    while (status && fgets(line, sizeof line, status))
-        if (strncmp(line, key, sizeof key - 1) == 0)
-            kibibytes = strtod(line + sizeof key - 1, NULL);
-    if (status)
-        fclose(status);
-    return kibibytes * 1024;
+    return kibibytes_of("RssAnon:") * 1024;
 }
 
 static double seconds(clockid_t clock)

@@ -1,4 +1,5 @@
 /* What one-sided calls cost beside many live windows or pending requests. */
+#include "bench/memory.h"
 #include "bench/timing.h"
 
 #include <unistd.h>
@@ -12,15 +13,6 @@ enum {
 static int rank;
 static MPI_Win windows[MANY];
 static long cells[MANY];
-
-static double resident_kib(void)
-{
-    char line[128] = "";
-    FILE *file = fopen("/proc/self/statm", "r");
-    if (!file || !fgets(line, sizeof line, file) || fclose(file) != 0)
-        MPI_Abort(MPI_COMM_WORLD, 1);
-    return strtod(strchr(line, ' '), NULL) * getpagesize() / 1024;
-}
 
 static void report_for(const char *what, int count, double value, const char *unit)
 {
@@ -42,13 +34,13 @@ static void make_dynamic_windows(void)
     int made = 0;
     for (int count = FEW; count <= MANY; count *= 10) {
         int new = count - made;
-        double before = resident_kib(), start = MPI_Wtime();
+        double before = kibibytes_of("VmRSS:"), start = MPI_Wtime();
         for (; made < count; made++) {
             MPI_Win_create_dynamic(MPI_INFO_NULL, MPI_COMM_WORLD, &windows[made]);
             MPI_Win_attach(windows[made], &cells[made], sizeof *cells);
         }
         report_for("make_one", count, (MPI_Wtime() - start) / new * 1e6, "us");
-        report_for("memory_of_one", count, (resident_kib() - before) / new * 1024, "B");
+        report_for("memory_of_one", count, (kibibytes_of("VmRSS:") - before) / new * 1024, "B");
         char name[64];
         snprintf(name, sizeof name, "lock_one_of_%d", count);
         measure(name, 20, 1000, lock_oldest, NULL);

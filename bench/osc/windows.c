@@ -1,5 +1,6 @@
 /* Rank 0's operations on rank 1's memory, each with its flush, while rank 1 waits inside MPI.
  * It is plain MPI, so that MPICH can run it too. */
+#include "bench/memory.h"
 #include "bench/timing.h"
 
 #include <malloc.h>
@@ -149,17 +150,8 @@ static void time_fixed_window(const char *kind, bool allocated)
 /* The heap, and the shared memory that this process has touched. */
 static double bytes_in_use(void)
 {
-    static const char key[] = "RssShmem:";
     struct mallinfo2 heap = mallinfo2();
-    double bytes = (double)(heap.uordblks + heap.hblkhd);
-    char line[128];
-    FILE *status = fopen("/proc/self/status", "r");
-    while (status && fgets(line, sizeof line, status))
-        if (strncmp(line, key, sizeof key - 1) == 0)
-            bytes += 1024 * strtod(line + sizeof key - 1, NULL);
-    if (status)
-        fclose(status);
-    return bytes;
+    return (double)(heap.uordblks + heap.hblkhd) + 1024 * kibibytes_of("RssShmem:");
 }
 
 static void time_dynamic_window(const char *kind, unsigned regions)

@@ -27,6 +27,8 @@ libplugin_la_SOURCES = \
     common/agreement.c common/agreement.h \
     common/events.c common/events.h \
     common/fix.c common/fix.h \
+    common/host/4.1/series.h common/host/4.1/series_pmix.h \
+    common/host/5.0/series.h common/host/5.0/series_pmix.h \
     common/host/components.c common/host/components.h \
     common/host/comm_references.h \
     common/host/exchange.c common/host/exchange.h \

@@ -41,11 +41,6 @@ enum {
     PARAMETER_COUNT = sizeof parameters / sizeof *parameters
 };
 
-static unsigned long long this_build(void)
-{
-    return hotfix_fingerprint() + sizeof own_state * 1000 + hotfix_host_built_series();
-}
-
 /* Starts afresh, since the Sessions model may initialise MPI more than once. */
 static void become_owner(void)
 {
@@ -53,7 +48,7 @@ static void become_owner(void)
     for (int fix = 0; fix < HOTFIX_COUNT; fix++)
         free(own_state.reasons[fix]);
     hotfix = &own_state;
-    own_state = (struct hotfix_state){.build = this_build(),
+    own_state = (struct hotfix_state){.build = hotfix_fingerprint() + HOTFIX_SERIES,
                                       .peer_fixes = hotfix_fixes_with_scope(HOTFIX_PEERS),
                                       .patch_lock = PTHREAD_MUTEX_INITIALIZER,
                                       .agreement_lock = PTHREAD_MUTEX_INITIALIZER};
@@ -72,7 +67,7 @@ static void become_owner(void)
 
 static void join_owner(struct hotfix_state *shared, const mca_base_component_t *component)
 {
-    if (shared->build == this_build()) {
+    if (shared->build == hotfix_fingerprint() + HOTFIX_SERIES) {
         hotfix = shared;
         return;
     }

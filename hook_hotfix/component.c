@@ -2,6 +2,7 @@
  * too. Hooks open before those frameworks, so this one adds our plugin as each of them opens.
  * The job's own setting, and what its children inherit, stay as they were. */
 #include "common/host/components.h"
+#include "common/host/patch.h"
 #include "common/plugin.h"
 #include "common/report.h"
 
@@ -40,10 +41,10 @@ static int open_with_plugin(enum hotfix_plugin plugin, mca_base_open_flag_t flag
         hotfix_load_plugin(framework, name) && asprintf(&extended, "%s,%s", users, name) < 0)
         extended = NULL;
     if (extended)
-        framework->framework_selection = extended;
+        HOTFIX_WRITE(framework->framework_selection, extended);
     int status = watch->stock_open ? watch->stock_open(flags)
                                    : mca_base_framework_components_open(framework, flags);
-    framework->framework_selection = users;
+    HOTFIX_WRITE(framework->framework_selection, users);
     free(extended);
     return status;
 }
@@ -63,21 +64,24 @@ static int open_pml(mca_base_open_flag_t flags)
     return open_with_plugin(HOTFIX_PML, flags);
 }
 
+static struct hotfix_patches patches;
+
 static int open_component(void)
 {
     int status = hotfix_open(HOTFIX_HOOK);
     for (int i = 0; i < WATCH_COUNT && status == OMPI_SUCCESS; i++) {
-        watches[i].stock_open = watches[i].framework->framework_open;
-        watches[i].framework->framework_open = watches[i].our_open;
+        struct watch *watch = &watches[i];
+        if (!hotfix_replace(&patches, &watch->framework->framework_open, &watch->stock_open,
+                            (void *)watch->our_open, "a framework's open function"))
+            hotfix_say("out of memory, so a list of %s components will leave the plugin out",
+                       watch->framework->framework_name);
     }
     return status;
 }
 
 static int close_component(void)
 {
-    for (int i = 0; i < WATCH_COUNT; i++)
-        if (watches[i].framework->framework_open == watches[i].our_open)
-            watches[i].framework->framework_open = watches[i].stock_open;
+    hotfix_undo(&patches);
     return OMPI_SUCCESS;
 }
 

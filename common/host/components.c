@@ -1,5 +1,7 @@
 #include "common/host/components.h"
 
+#include "common/host/patch.h"
+
 #include "opal/mca/base/mca_base_component_repository.h"
 
 #include <stdio.h>
@@ -53,10 +55,10 @@ void hotfix_include_stock(mca_base_framework_t *framework, const char *names)
     snprintf(first, sizeof first, "%.*s", (int)strcspn(names, ","), names);
     if (!hotfix_loaded_component(framework, first)) {
         /* This registers the caller again, which now finds nothing left to include. */
-        framework->framework_selection = (char *)names;
+        HOTFIX_WRITE(framework->framework_selection, (char *)names);
         mca_base_framework_components_register(framework, MCA_BASE_REGISTER_DEFAULT);
     }
-    framework->framework_selection = both;
+    HOTFIX_WRITE(framework->framework_selection, both);
     free(users);
 }
 

@@ -1,6 +1,7 @@
 #include "common/host/exchange.h"
 
 #include "common/host/host.h"
+#include "common/host/patch.h"
 #include "common/host/runtime.h"
 
 #include <stdlib.h>
@@ -29,7 +30,7 @@ bool hotfix_before_exchange(void (*action)(void))
     if (!item)
         return false;
     pending_action = action;
-    item->cli_component = &last_loser.pmlm_version;
+    HOTFIX_WRITE(item->cli_component, &last_loser.pmlm_version);
     opal_list_append(&ompi_pml_base_framework.framework_components, &item->super);
     return true;
 }

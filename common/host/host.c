@@ -18,21 +18,6 @@ struct layout {
         &type##_class, sizeof(type), sizeof(type) \
     }
 
-static bool has_index_vector(struct hotfix_release release)
-{
-    return release.major == 5 && release.patch >= 7;
-}
-
-static size_t communicator_size(struct hotfix_release release)
-{
-    enum {
-        INDEX_VECTOR = 16
-    }; /* a pointer, with the padding around it */
-    struct hotfix_release built = {OMPI_MAJOR_VERSION, OMPI_MINOR_VERSION, OMPI_RELEASE_VERSION};
-    return sizeof(ompi_communicator_t) + (has_index_vector(release) ? INDEX_VECTOR : 0) -
-           (has_index_vector(built) ? INDEX_VECTOR : 0);
-}
-
 static void check_layouts(struct hotfix_release release, char *problem, size_t size)
 {
     const struct layout layouts[] = {
@@ -42,7 +27,8 @@ static void check_layouts(struct hotfix_release release, char *problem, size_t s
         EXACTLY(ompi_op_t),
         EXACTLY(ompi_request_t),
         EXACTLY(ompi_win_t),
-        {&ompi_communicator_t_class, communicator_size(release), communicator_size(release)},
+        {&ompi_communicator_t_class, hotfix_communicator_size(release),
+         hotfix_communicator_size(release)},
         {&mca_coll_base_module_t_class,
          offsetof(mca_coll_base_module_t, coll_reduce_local) + 2 * sizeof(void *),
          sizeof(mca_coll_base_module_t) + HOTFIX_COLL_MODULE_GROWTH},
@@ -58,11 +44,6 @@ static void check_layouts(struct hotfix_release release, char *problem, size_t s
             return;
         }
     }
-}
-
-int hotfix_host_built_series(void)
-{
-    return 10 * OMPI_MAJOR_VERSION + OMPI_MINOR_VERSION;
 }
 
 void hotfix_host_examine(struct hotfix_release *release, char *problem, size_t size)

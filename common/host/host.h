@@ -1,27 +1,18 @@
-/* The host boundary: only this folder knows Open MPI's version, or a layout that varies. */
+/* The host boundary: only this folder knows Open MPI's version, or a layout that varies. What
+ * differs between series is in 4.1/ and 5.0/, one of which is on the include path. */
 #ifndef HOTFIX_HOST_H
 #define HOTFIX_HOST_H
 
 #include "common/host/headers.h"
 #include "common/release.h"
+#include "series.h"
 
 #include <stddef.h>
-
-#if OMPI_MAJOR_VERSION >= 5
-#define HOTFIX_COLL_API MCA_COLL_BASE_VERSION_2_4_0
-#define HOTFIX_PML_API MCA_PML_BASE_VERSION_2_1_0
-#else
-#define HOTFIX_COLL_API MCA_COLL_BASE_VERSION_2_0_0
-#define HOTFIX_PML_API MCA_PML_BASE_VERSION_2_0_0
-#endif
 
 /* What a subclass of mca_coll_base_module_t leaves free after it: the base grew in 5.0.10. */
 enum {
     HOTFIX_COLL_MODULE_GROWTH = 8
 };
-
-/* 41 or 50. */
-int hotfix_host_built_series(void);
 
 /* Finds the running release, and writes what keeps this build from serving it, or "". */
 void hotfix_host_examine(struct hotfix_release *release, char *problem, size_t size);
@@ -34,16 +25,6 @@ bool hotfix_host_communicators_match(void);
  * inline function of Open MPI's such as ompi_comm_size. It serves c_local_group and all after. */
 #define HOTFIX_COMM_FIELD(comm, field) \
     (*(__typeof__((comm)->field) *)((char *)&(comm)->field + hotfix_comm_shift()))
-
-/* The host's communicator is larger or smaller than the headers' by what that field moved. */
-static inline ptrdiff_t hotfix_comm_shift(void)
-{
-#if OMPI_MAJOR_VERSION >= 5
-    return (ptrdiff_t)ompi_communicator_t_class.cls_sizeof - (ptrdiff_t)sizeof(ompi_communicator_t);
-#else
-    return 0;
-#endif
-}
 
 static inline ompi_group_t *hotfix_comm_local_group(ompi_communicator_t *comm)
 {

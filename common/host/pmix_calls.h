@@ -1,4 +1,4 @@
-/* The PMIx calls under runtime.c and exchange.c. pmix_calls.c has them for each series. */
+/* The PMIx calls under runtime.c and exchange.c. */
 #ifndef HOTFIX_HOST_PMIX_CALLS_H
 #define HOTFIX_HOST_PMIX_CALLS_H
 

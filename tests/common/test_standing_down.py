@@ -27,7 +27,7 @@ def other_series():
     with open(build / "lock", "w") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)
         for command in ([install.SOURCE / "configure", "CFLAGS=-O0", f"--libdir={build}/lib"],
-                        ["make", "-j2", "install-pluginLTLIBRARIES",
+                        ["make", "-j2", "install-pluginLTLIBRARIES", f"OMPI_SERIES={series}",
                          f"OMPI_CPPFLAGS=-isystem {headers}/openmpi -isystem {headers}"]):
             if command[0] == "make" or not (build / "Makefile").exists():
                 subprocess.run(command, cwd=build, env=jobs.environment(), check=True)

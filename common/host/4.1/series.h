@@ -1,0 +1,24 @@
+/* Facts of Open MPI 4.1 that all plugins need. */
+#ifndef HOTFIX_HOST_SERIES_H
+#define HOTFIX_HOST_SERIES_H
+
+#include "common/host/headers.h"
+#include "common/release.h"
+
+#define HOTFIX_SERIES 41
+#define HOTFIX_COLL_API MCA_COLL_BASE_VERSION_2_0_0
+#define HOTFIX_PML_API MCA_PML_BASE_VERSION_2_0_0
+
+/* The communicator has one layout in the whole series. */
+static inline size_t hotfix_communicator_size(struct hotfix_release release)
+{
+    (void)release;
+    return sizeof(ompi_communicator_t);
+}
+
+static inline ptrdiff_t hotfix_comm_shift(void)
+{
+    return 0;
+}
+
+#endif

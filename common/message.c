@@ -5,7 +5,25 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/ioctl.h>
+#include <sys/stat.h>
 #include <unistd.h>
+
+/* mpirun forwards each rank's pipe in reads of PIPE_BUF bytes, and mixes the pieces of all ranks. A
+ * line stays whole if it fits into the next read. A process waits two seconds for that in all. */
+static void wait_for_room(size_t length)
+{
+    static _Atomic int milliseconds_left = 2000;
+    struct stat output;
+    int unread;
+    if (fstat(STDERR_FILENO, &output) != 0 || !S_ISFIFO(output.st_mode))
+        return;
+    while (ioctl(STDERR_FILENO, FIONREAD, &unread) == 0 && unread > 0 &&
+           (size_t)unread + length > PIPE_BUF && milliseconds_left > 0) {
+        milliseconds_left--;
+        usleep(1000);
+    }
+}
 
 static void say(const char *format, va_list arguments)
 {
@@ -18,6 +36,7 @@ static void say(const char *format, va_list arguments)
     char text[length];
     vsprintf(stpcpy(text, prefix), format, arguments);
     text[length - 1] = '\n';
+    wait_for_room(length);
     (void)!write(STDERR_FILENO, text, length);
 }
 

@@ -1,8 +1,8 @@
 #include "common/report.h"
 
 #include "common/agreement.h"
-#include "common/host/runtime.h"
-#include "common/plugin.h"
+#include "common/fix.h"
+#include "common/roll_call.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -122,13 +122,6 @@ static int summarise_job(MPI_Comm self, int key, void *value, void *extra)
     if (speaks)
         print_report(summed ? totals : own, summed ? ranks : 0);
     return MPI_SUCCESS;
-}
-
-/* A reduction would wait for a lost rank, or end the job with an error. */
-bool hotfix_report_is_summed(void)
-{
-    return hotfix->report == HOTFIX_REPORT_JOB && hotfix->loaded[HOTFIX_HOOK] &&
-           !hotfix_runtime_may_lose_ranks();
 }
 
 void hotfix_report_at_finalize(void)

@@ -7,9 +7,6 @@
 /* Called by the plugin that owns the shared state. */
 void hotfix_report_register(void);
 
-/* Whether this process will add its counters to the job's summary. */
-bool hotfix_report_is_summed(void);
-
 /* Called at the end of MPI_Init. Arranges the job's summary, if one is wanted. */
 void hotfix_report_at_finalize(void);
 

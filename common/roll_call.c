@@ -2,7 +2,6 @@
 
 #include "common/host/exchange.h"
 #include "common/host/runtime.h"
-#include "common/report.h"
 #include "common/state.h"
 
 #include <stdlib.h>
@@ -18,6 +17,13 @@ hotfix_set hotfix_shared_fixes(void)
 opal_process_name_t hotfix_job_rank(uint32_t rank)
 {
     return (opal_process_name_t){.jobid = hotfix_runtime_self().jobid, .vpid = rank};
+}
+
+/* A reduction would wait for a lost rank, or end the job with an error. */
+bool hotfix_report_is_summed(void)
+{
+    return hotfix->report == HOTFIX_REPORT_JOB && hotfix->loaded[HOTFIX_HOOK] &&
+           !hotfix_runtime_may_lose_ranks();
 }
 
 static struct hotfix_peer_record take_record(struct hotfix_value value)
@@ -48,8 +54,9 @@ static void vouch_for_branches(struct hotfix_peer_record *own)
         /* After a gap, nothing more can be vouched for. */
         if (own->vouches[HOTFIX_SAME_FIXES] != offset && own->vouches[HOTFIX_SUMS] != offset)
             return;
+        bool local = hotfix_runtime_is_on_this_node(rank + offset);
         struct hotfix_peer_record branch =
-            take_record(hotfix_look_up_early(hotfix_job_rank(rank + offset), record_key));
+            take_record(hotfix_look_up_early(hotfix_job_rank(rank + offset), local, record_key));
         for (enum hotfix_question question = 0; question < HOTFIX_QUESTION_COUNT; question++)
             if (own->vouches[question] == offset)
                 own->vouches[question] += hotfix_ranks_confirmed(&branch, question);

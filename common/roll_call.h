@@ -24,4 +24,7 @@ hotfix_set hotfix_shared_fixes(void);
 
 opal_process_name_t hotfix_job_rank(uint32_t rank);
 
+/* Whether this process will add its counters to the job's summary. */
+bool hotfix_report_is_summed(void);
+
 #endif

@@ -2,7 +2,6 @@
 
 #include "common/host/host.h"
 #include "common/host/patch.h"
-#include "common/host/runtime.h"
 
 #include <stdlib.h>
 #include <unistd.h>
@@ -62,7 +61,7 @@ static bool keys_have_arrived(opal_process_name_t process)
  * without this key, the request can only time out. While a node's ranks are still starting,
  * PMIx 4.2 may also deny a key that is yet to come. So only stock's keys show that ours is missing.
  */
-struct hotfix_value hotfix_look_up_early(opal_process_name_t process, const char *key)
+struct hotfix_value hotfix_look_up_early(opal_process_name_t process, bool local, const char *key)
 {
     enum {
         LONGEST_WAIT = 32, /* seconds, and as many again for the waits before it */
@@ -71,7 +70,6 @@ struct hotfix_value hotfix_look_up_early(opal_process_name_t process, const char
     struct hotfix_value value = {.answer = HOTFIX_FAILED};
     if (!hotfix_pmix_allows_early_lookups())
         return value;
-    bool local = hotfix_runtime_is_on_this_node(process.vpid);
     for (int seconds = 1, denials = 0; seconds <= LONGEST_WAIT && denials < MOST_DENIALS;) {
         value = hotfix_pmix_get(process, key, local ? seconds : HOTFIX_FROM_OWNER);
         if (value.answer == HOTFIX_FOUND)
@@ -91,7 +89,8 @@ static struct hotfix_value try_to_look_up(opal_process_name_t process, const cha
     struct hotfix_value value = hotfix_pmix_get(process, key, HOTFIX_FROM_NODE);
     if (value.answer == HOTFIX_FOUND)
         return value;
-    if (process.jobid == hotfix_runtime_self().jobid && hotfix_pmix_fetches_on_demand()) {
+    if (process.jobid == opal_proc_local_get()->proc_name.jobid &&
+        hotfix_pmix_fetches_on_demand()) {
         /* The process may not have come so far yet. */
         value = hotfix_pmix_get(process, PML_NAME_KEY, HOTFIX_UNTIL_FOUND);
         free(value.bytes);

@@ -10,8 +10,8 @@
 bool hotfix_before_exchange(void (*action)(void));
 
 /* For that action: waits until a process of this job has handed in its keys. If the key is not
- * found, it may still exist. */
-struct hotfix_value hotfix_look_up_early(opal_process_name_t process, const char *key);
+ * found, it may still exist. `local` says whether the process is on this node. */
+struct hotfix_value hotfix_look_up_early(opal_process_name_t process, bool local, const char *key);
 
 /* After the exchange. Every process gets the same answer, however slow its server is. */
 struct hotfix_value hotfix_look_up(opal_process_name_t process, const char *key);

@@ -104,6 +104,7 @@ debian_mpi_packages=(openmpi-bin libopenmpi-dev libucx-dev python3-mpi4py iprout
 real_world_packages=(hpcc netpipe-openmpi libcoarrays-openmpi-dev libcaf-openmpi-3
     scalapack-mpi-test libhdf5-openmpi-dev libhdf5-doc hdf5-tools gfortran
     slurmctld slurmd slurm-client slurm-wlm-basic-plugins munge)
+science_packages=(python3-h5py-mpi python3-petsc4py lammps nwchem-openmpi nwchem-data cp2k cp2k-data)
 
 # Any Open MPI on PATH will do, but Debian's comes in several packages.
 need_open_mpi() {

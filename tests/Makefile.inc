@@ -13,7 +13,7 @@ endif
 
 dist-hook:
 	cd $(srcdir) && find tests -type f ! -path '*/.*' \
-	    \( -name '*.py' -o -name '*.ini' -o -name '*.sh' -o -name '*.txt' -o -name '*.conf' -o -name '*.f90' \) \
+	    ! -name '*.[cho]' ! -name '*.lo' ! -name '*.pyc' \
 	    -exec cp --parents -f -t '$(abs_builddir)/$(distdir)' {} +
 
 .PHONY: stage check-programs

@@ -1,4 +1,5 @@
-"""Programs from Debian's packages pass their own checks, and agree, on stock and with the fixes."""
+"""Programs from Debian's packages pass their own checks, and agree, on stock and with the fixes.
+None of them gets a hit."""
 import gzip
 import re
 import shutil
@@ -20,10 +21,12 @@ def installed(pattern):
 
 def run_in(directory, ranks, *command, fixed, env=None, **options):
     job = jobs.mpirun(ranks, "--wdir", directory, *command, fixed=fixed,
-                      env={**ONE_THREAD, **(env or {})}, **{"limit": 600, **options})
+                      env={**ONE_THREAD, **jobs.DETAILS, **(env or {})},
+                      **{"limit": 600, **options})
     assert job.status == 0, str(job)
     assert job.messages == []
     assert bool(job.processes) == fixed
+    assert not fixed or [fix for fix in job.processes[0].states if job.hits(fix)] == []
     return job
 
 

@@ -8,6 +8,7 @@ ompi_hotfix_SOURCES = \
     tool/commands.h \
     tool/main.c \
     tool/options.c tool/options.h \
+    common/catalogue/known.def \
     tool/catalogue/defects.c tool/catalogue/defects.h \
     tool/catalogue/list.c \
     tool/check/cases.c tool/check/cases.h \

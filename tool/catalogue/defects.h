@@ -1,4 +1,5 @@
-/* The whole catalogue, with the text that the plugins leave out. */
+/* The whole catalogue: the fixes with the text that the plugins leave out, and the defects that we
+ * know and do not fix. */
 #ifndef TOOL_DEFECTS_H
 #define TOOL_DEFECTS_H
 
@@ -7,25 +8,44 @@
 struct defect {
     /* These are as in struct hotfix_entry. */
     const char *id;
-    enum hotfix_plugin plugin;
-    enum hotfix_scope scope;
-    enum hotfix_default by_default;
     const char *releases;
     const char *symptom;
     enum hotfix_consequence consequences[HOTFIX_MOST_CONSEQUENCES];
+    /* So are these, which only a fix has. */
+    enum hotfix_plugin plugin;
+    enum hotfix_scope scope;
+    enum hotfix_default by_default;
     const char *cannot_observe;
 
-    const char *reproducer; /* a program of reproducers/ */
-    const char *calls;      /* the MPI calls that go wrong or lead to it, separated by spaces */
-    const char *classes;    /* the error classes that a user sees, separated by spaces, or NULL */
-    const char *messages;   /* pieces of the text that a user sees, one on each line, or NULL */
+    const char *calls;    /* the MPI calls that go wrong or lead to it, separated by spaces */
+    const char *classes;  /* the error classes that a user sees, separated by spaces, or NULL */
+    const char *messages; /* pieces of errors and backtraces, one on each line, or NULL */
+
+    /* These are whole sentences. */
     const char *affected;   /* what a program or a site must do to meet it */
-    const char *workaround; /* what avoids it without the plugins */
-    const char *upstream;   /* the reports and commits in open-mpi/ompi, or "no report found" */
+    const char *workaround; /* what avoids it without a fix */
+    const char *obstacle;   /* why it is not fixed; NULL for a fix */
+
+    const char *upstream;   /* the reports and commits in open-mpi/ompi, or "no report found." */
     int report;             /* the number of the main report, or 0 */
+    const char *reproducer; /* a program of reproducers/, or NULL; a fix's has the fix's id */
 };
 
 /* Indexed by enum hotfix_id. */
 extern const struct defect fixed_defects[HOTFIX_COUNT];
+
+extern const struct defect known_defects[];
+extern const size_t known_defect_count;
+
+/* NULL if there is none with this id. */
+const struct defect *known_defect(const char *id);
+
+/* Walks the fixes and then the known defects, from NULL to NULL. */
+const struct defect *next_defect(const struct defect *previous);
+
+static inline bool is_fixed(const struct defect *defect)
+{
+    return !defect->obstacle;
+}
 
 #endif

@@ -50,6 +50,7 @@ mca_osc_ucxfix_la_SOURCES += \
     osc_ucxfix/lib/own_window/key_cache.c osc_ucxfix/lib/own_window/key_cache.h \
     osc_ucxfix/lib/own_window/lookup.c \
     osc_ucxfix/lib/own_window/own.h \
+    osc_ucxfix/lib/own_window/own_window.h \
     osc_ucxfix/lib/own_window/passive.c \
     osc_ucxfix/lib/own_window/peers.c \
     osc_ucxfix/lib/own_window/regions.c \

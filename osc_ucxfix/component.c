@@ -3,7 +3,7 @@
 #include "common/host/components.h"
 #include "common/host/osc_ops.h"
 #include "osc_ucxfix/fixes.h"
-#include "osc_ucxfix/lib/own_window/fabric.h"
+#include "osc_ucxfix/lib/own_window/own_window.h"
 #include "osc_ucxfix/parameters.h"
 
 struct parameters parameters;
@@ -11,7 +11,7 @@ struct parameters parameters;
 static int open_component(void)
 {
     int status = hotfix_open_and_arm(HOTFIX_OSC);
-    if (status != OMPI_SUCCESS || FABRIC_IS_BUILT)
+    if (status != OMPI_SUCCESS || OWN_HAS_UCP)
         return status;
     hotfix_stand_down(FIX_ucx_dynamic_windows, "the plugins were built without UCX's headers");
     hotfix_stand_down(FIX_ucx_joined_jobs, "the plugins were built without UCX's headers");
@@ -28,8 +28,7 @@ static int initialize(bool progress_threads, bool mpi_threads)
 
 static int finalize(void)
 {
-    if (FABRIC_IS_BUILT)
-        fabric_shut_down();
+    own_shut_down();
     progress_forget_redirection();
     return OMPI_SUCCESS;
 }

@@ -3,7 +3,7 @@
 #include "common/host/components.h"
 #include "common/host/osc_host.h"
 #include "osc_ucxfix/fixes.h"
-#include "osc_ucxfix/lib/own_window/own.h"
+#include "osc_ucxfix/lib/own_window/own_window.h"
 
 #include <limits.h>
 #include <string.h>

@@ -2,6 +2,7 @@
 #include "common/host/osc_host.h"
 #include "osc_ucxfix/lib/attachments.h"
 #include "osc_ucxfix/lib/own_window/own.h"
+#include "osc_ucxfix/lib/own_window/own_window.h"
 
 #include <stdlib.h>
 #include <sys/param.h>
@@ -46,7 +47,7 @@ static int free_window(ompi_win_t *win)
 }
 
 /* All that this rank can do alone. */
-static bool prepare(struct own_window *own, const struct creation *new, bool on_fabric)
+static bool prepare(struct own_window *own, const struct creation *new, bool on_ucp)
 {
     own->mutex = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
     own->dynamic = new->flavor == MPI_WIN_FLAVOR_DYNAMIC;
@@ -59,7 +60,7 @@ static bool prepare(struct own_window *own, const struct creation *new, bool on_
     own->peers = calloc((size_t)own->ranks, sizeof *own->peers);
     own->access = calloc((size_t)own->ranks, sizeof *own->access);
     if (!own->cards || !own->links || !own->peers || !own->access ||
-        (on_fabric && !(own->fabric = fabric_join())) ||
+        (on_ucp && !(own->fabric = fabric_join())) ||
         !(own->control = own_allocate(own, sizeof *own->control)))
         return false;
     *own->control = (struct control){.summary.table_seal = table_seal(&(struct table){0})};
@@ -170,10 +171,10 @@ static void hand_over(struct own_window *own, struct window *window, const struc
         *new->base = (void *)own->cards[own->rank].base;
 }
 
-int own_create(struct window *window, const struct creation *new, bool on_fabric)
+int own_create(struct window *window, const struct creation *new, bool on_ucp)
 {
     struct own_window *own = calloc(1, sizeof *own);
-    if (own_agree(new->comm, own && prepare(own, new, on_fabric)) &&
+    if (own_agree(new->comm, own && prepare(own, new, on_ucp)) &&
         ompi_comm_dup(new->comm, &own->comm) == OMPI_SUCCESS &&
         PMPI_Comm_set_errhandler(own->comm, MPI_ERRORS_RETURN) == MPI_SUCCESS &&
         exchange_cards(own, new)) {
@@ -183,4 +184,10 @@ int own_create(struct window *window, const struct creation *new, bool on_fabric
     if (own)
         destroy(own);
     return MPI_ERR_NO_MEM;
+}
+
+void own_shut_down(void)
+{
+    if (FABRIC_IS_BUILT)
+        fabric_shut_down();
 }

@@ -96,9 +96,6 @@ static inline void own_keep_moving(struct own_window *own)
         opal_progress();
 }
 
-/* creation.c. Collective, and succeeds on all ranks or on none. */
-int own_create(struct window *window, const struct creation *new, bool on_fabric);
-
 /* Collective: whether it holds on all ranks. */
 bool own_agree(ompi_communicator_t *comm, bool holds);
 

@@ -97,9 +97,9 @@ bool child_has_ended(pid_t child, int *status)
 static _Noreturn void become_launcher(const struct job *job, const char *work, int output)
 {
     setsid();
-    dup2(output, STDOUT_FILENO);
-    dup2(output, STDERR_FILENO);
-    dup2(open("/dev/null", O_RDONLY), STDIN_FILENO);
+    dup2(job->streams ? job->streams[1] : output, STDOUT_FILENO);
+    dup2(job->streams ? job->streams[2] : output, STDERR_FILENO);
+    dup2(job->streams ? job->streams[0] : open("/dev/null", O_RDONLY), STDIN_FILENO);
     /* Reproducers crash on purpose. */
     setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
     change_environment(job->environment);
@@ -129,16 +129,18 @@ static void kill_descendants(void)
     closedir(processes);
 }
 
-/* Gives the launcher a moment to remove its shared memory and its remote processes. */
+/* Gives the launcher a moment to remove its shared memory and its remote processes. It may be the
+ * child of a script, so its whole process group is asked to stop. */
 static void stop_launcher(pid_t launcher)
 {
-    kill(launcher, SIGTERM);
+    if (kill(-launcher, SIGTERM) != 0)
+        kill(launcher, SIGTERM);
     for (double deadline = seconds_now() + SECONDS_TO_STOP; seconds_now() < deadline;) {
-        if (waitpid(launcher, NULL, WNOHANG) != 0)
+        if (waitpid(-launcher, NULL, WNOHANG) < 0)
             return;
         pause_briefly();
     }
-    kill(launcher, SIGKILL);
+    kill(-launcher, SIGKILL);
 }
 
 static int wait_for_launcher(pid_t launcher, double limit)

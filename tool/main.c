@@ -6,37 +6,17 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const struct command {
-    const char *name;
-    int (*run)(const struct options *options);
-    unsigned options;
-    const char *operands, *summary, *details;
-} commands[] = {
-    {"check", command_check, OPTION_OMPI | OPTION_ALL | OPTION_LAUNCHER | OPTION_JOBS | OPTION_JSON,
-     " [FIX...]", "show which defects this Open MPI has, and which the plugins fix",
-     "Runs small MPI programs without the fixes and with them, and changes nothing. The quick\n"
-     "cases take under two minutes. Naming fixes limits it to their cases.\n"
-     "Exits 1 if a case fails with its fix on, or if nothing could be tried."},
-    {"run", command_run, OPTION_OMPI | OPTION_FIRST, " -- COMMAND...",
-     "run a command with the fixes active, and the install untouched",
-     "The command may be mpirun, prte, prun, srun, or a script that calls them. Signals reach it,\n"
-     "and its exit status is the tool's."},
-    {"install", command_install,
-     OPTION_OMPI | OPTION_USER | OPTION_DRY_RUN | OPTION_SHARED | OPTION_LAUNCHER, "",
-     "put the plugins into Open MPI, so that every new job has them",
-     "Tries the plugins in a job first, records each change, and proves the result with another\n"
-     "job. If anything fails, it takes its changes back. Run it again to upgrade."},
-    {"status", command_status, OPTION_OMPI | OPTION_LAUNCHER | OPTION_RANKS | OPTION_JSON, "",
-     "start a small job and report the state of each fix in it",
-     "Exits 0 only if the plugins are active in every process."},
-    {"uninstall", command_uninstall,
-     OPTION_OMPI | OPTION_USER | OPTION_DRY_RUN | OPTION_SHARED | OPTION_PURGE, "",
-     "undo what install did",
-     "Edits that were made since are kept. On a shared file system, the plugins are masked and\n"
-     "their files stay for the jobs that have them, until --purge."},
-    {"list", command_list, OPTION_JSON | OPTION_MARKDOWN, "", "print the catalogue of fixes",
-     "The ids are those that hotfix_disable and hotfix_enable take."},
+/* In the order of the help. */
+/* clang-format off */
+static const struct command *const commands[] = {
+    &check_command,
+    &run_command,
+    &install_command,
+    &status_command,
+    &uninstall_command,
+    &list_command,
 };
+/* clang-format on */
 
 static void print_overview(FILE *out)
 {
@@ -44,7 +24,7 @@ static void print_overview(FILE *out)
           "Fixes bugs of an installed Open MPI with plugins.\n\n",
           out);
     for (size_t i = 0; i < COUNT_OF(commands); i++)
-        fprintf(out, "  %-10s %s\n", commands[i].name, commands[i].summary);
+        fprintf(out, "  %-10s %s\n", commands[i]->name, commands[i]->summary);
     fputs("\nCommands act on the Open MPI on PATH, or on --ompi PREFIX.\n"
           "See also: ompi-hotfix COMMAND --help, ompi-hotfix --version, man ompi-hotfix\n",
           out);
@@ -53,16 +33,17 @@ static void print_overview(FILE *out)
 static int print_help(const struct command *command)
 {
     printf("usage: ompi-hotfix %s [OPTION...]%s\n\n%s: %s.\n%s\n\n", command->name,
-           command->operands, command->name, command->summary, command->details);
-    describe_options(stdout, command->options);
+           command->operands ? text_of(" %s", command->operands) : "", command->name,
+           command->summary, command->details);
+    describe_options(stdout, &command->options);
     return EXIT_SUCCESS;
 }
 
 static const struct command *command_named(const char *name)
 {
     for (size_t i = 0; i < COUNT_OF(commands); i++)
-        if (same_text(name, commands[i].name))
-            return &commands[i];
+        if (same_text(name, commands[i]->name))
+            return commands[i];
     fail(EXIT_USAGE, "there is no command \"%s\"; try: ompi-hotfix --help", name);
 }
 
@@ -91,11 +72,10 @@ static int dispatch(int argc, char **argv)
     }
     bring_verb_forward(argc, argv);
     const struct command *command = command_named(argv[0]);
-    struct options options =
-        parse_options(argc, argv, command->options, command->run == command_run);
-    if (has_option(&options, OPTION_HELP))
+    struct options options = parse_options(argc, argv, &command->options, command->takes_command);
+    if (options.wants_help)
         return print_help(command);
-    if (options.operands.count && !command->operands[0])
+    if (options.operands.count && !command->operands)
         fail(EXIT_USAGE, "%s takes no argument \"%s\"; try: ompi-hotfix %s --help", command->name,
              options.operands.items[0], command->name);
     return command->run(&options);

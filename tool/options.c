@@ -1,44 +1,74 @@
 #include "tool/options.h"
 
 #include <ctype.h>
+#include <getopt.h>
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 
-static const struct description {
-    enum option_flag flag;
-    const char *name, *value, *help;
-} descriptions[] = {
-    {OPTION_OMPI, "--ompi", "PREFIX", "act on this Open MPI, and not the one on PATH"},
-    {OPTION_FIRST, "--first", NULL, "outrank an installed copy; every node must see this one"},
-    {OPTION_USER, "--user", NULL, "use ~/.openmpi/components, for your own jobs only"},
-    {OPTION_DRY_RUN, "--dry-run", NULL, "print the changes and make none"},
-    {OPTION_SHARED, "--shared", NULL, "other nodes use the directory, though it looks local"},
-    {OPTION_PURGE, "--purge", NULL, "also remove what is kept for jobs on other nodes"},
-    {OPTION_ALL, "--all", NULL, "run every case, and not only the quick ones"},
-    {OPTION_LAUNCHER, "--launcher", "COMMAND", "start jobs with this, such as 'srun --mpi=pmix'"},
-    {OPTION_RANKS, "--ranks", "N", "the size of the job (default 2)"},
-    {OPTION_JOBS, "--jobs", "N", "how many cases run at a time"},
-    {OPTION_JSON, "--json", NULL, "print JSON"},
-    {OPTION_MARKDOWN, "--markdown", NULL, "print a page of Markdown"},
-    {OPTION_HELP, "--help", NULL, "print this help"},
-};
+const struct command_option
+    ompi_option = {"ompi", "PREFIX", "act on this Open MPI, and not the one on PATH"},
+    launcher_option = {"launcher", "COMMAND", "start jobs with this, such as 'srun --mpi=pmix'"},
+    json_option = {"json", NULL, "print JSON"},
+    user_option = {"user", NULL, "use ~/.openmpi/components, for your own jobs only"},
+    dry_run_option = {"dry-run", NULL, "print the changes and make none"},
+    shared_option = {"shared", NULL, "other nodes use the directory, though it looks local"};
 
-void describe_options(FILE *out, unsigned allowed)
+static size_t count_options(const struct option_table *table)
 {
-    for (size_t i = 0; i < COUNT_OF(descriptions); i++) {
-        const struct description *option = &descriptions[i];
-        if ((allowed | OPTION_HELP) & option->flag)
-            fprintf(out, "  %-20s %s\n",
-                    text_of("%s %s", option->name, option->value ? option->value : ""),
-                    option->help);
-    }
+    size_t count = 0;
+    while (count < MOST_OPTIONS && table->items[count])
+        count++;
+    return count;
 }
 
-/* Quotes and backslashes group words. Nothing is expanded. */
-static struct list words_of(const char *command)
+void describe_options(FILE *out, const struct option_table *table)
+{
+    for (size_t i = 0; i < count_options(table); i++) {
+        const struct command_option *option = table->items[i];
+        fprintf(out, "  --%-18s %s\n",
+                text_of("%s %s", option->name, option->value ? option->value : ""), option->help);
+    }
+    fprintf(out, "  --%-18s %s\n", "help", "print this help");
+}
+
+struct list option_values(const struct options *options, const struct command_option *option)
+{
+    for (size_t i = 0; i < MOST_OPTIONS; i++)
+        if (options->table->items[i] == option)
+            return options->values[i];
+    return (struct list){0};
+}
+
+bool has_option(const struct options *options, const struct command_option *option)
+{
+    return option_values(options, option).count > 0;
+}
+
+const char *option_text(const struct options *options, const struct command_option *option)
+{
+    struct list values = option_values(options, option);
+    return values.count ? values.items[values.count - 1] : NULL;
+}
+
+int option_number(const struct options *options, const struct command_option *option)
+{
+    const char *text = option_text(options, option);
+    if (!text)
+        return 0;
+    char *end;
+    long number = strtol(text, &end, 10);
+    if (*end || number < 1 || number > INT_MAX)
+        fail(EXIT_USAGE, "--%s needs a positive number, not \"%s\"", option->name, text);
+    return (int)number;
+}
+
+struct list option_words(const struct options *options, const struct command_option *option)
 {
     struct list words = {0};
+    const char *command = option_text(options, option);
+    if (!command)
+        return words;
     char *end = text_of("%s", command), quote = '\0';
     bool in_word = false;
     for (const char *next = command; *next; next++) {
@@ -62,65 +92,60 @@ static struct list words_of(const char *command)
     }
     *end = '\0';
     if (quote)
-        fail(EXIT_USAGE, "--launcher has a %c that is never closed: %s", quote, command);
+        fail(EXIT_USAGE, "--%s has a %c that is never closed: %s", option->name, quote, command);
     if (!words.count)
-        fail(EXIT_USAGE, "--launcher needs a command");
+        fail(EXIT_USAGE, "--%s needs a command", option->name);
     return words;
 }
 
-static int positive_number(const char *name, const char *text)
+/* What getopt_long returns, apart from '?' and ':'. */
+enum {
+    FOUND_OPERAND = 1,
+    FOUND_HELP = 'h',
+    FOUND_FIRST_OPTION = UCHAR_MAX + 1
+};
+
+/* getopt_long also takes an abbreviation, whose meaning the next new option could change. */
+static bool is_spelt_out(const char *word, const struct command_option *option)
 {
-    char *end;
-    long number = strtol(text, &end, 10);
-    if (*end || number < 1 || number > INT_MAX)
-        fail(EXIT_USAGE, "%s needs a positive number, not \"%s\"", name, text);
-    return (int)number;
+    return after_prefix(word, text_of("--%s", option->name)) != NULL;
 }
 
-static void store(struct options *options, const struct description *option, const char *value)
+static void store(struct options *options, int found, const char *word, const char *command)
 {
-    if (!value || !value[0])
-        fail(EXIT_USAGE, "%s needs a value: %s %s", option->name, option->name, option->value);
-    if (option->flag == OPTION_OMPI)
-        options->ompi = value;
-    else if (option->flag == OPTION_LAUNCHER)
-        options->launcher = words_of(value);
-    else if (option->flag == OPTION_RANKS)
-        options->ranks = positive_number(option->name, value);
-    else
-        options->jobs = positive_number(option->name, value);
+    int index = (found == ':' ? optopt : found) - FOUND_FIRST_OPTION;
+    if (index < 0 || !is_spelt_out(word, options->table->items[index]))
+        fail(EXIT_USAGE, "%s has no option %s; try: ompi-hotfix %s --help", command, word, command);
+    const struct command_option *option = options->table->items[index];
+    if (option->value && (found == ':' || !optarg[0]))
+        fail(EXIT_USAGE, "--%s needs a value: --%s %s", option->name, option->name, option->value);
+    append(&options->values[index], option->value ? optarg : "");
 }
 
-/* Returns how many words it took. */
-static int parse_option(struct options *options, char **words, const char *verb, unsigned allowed)
+struct options parse_options(int argc, char **argv, const struct option_table *table,
+                             bool takes_command)
 {
-    for (size_t i = 0; i < COUNT_OF(descriptions); i++) {
-        const struct description *option = &descriptions[i];
-        const char *rest = after_prefix(same_text(*words, "-h") ? "--help" : *words, option->name);
-        if (!(allowed & option->flag) || !rest || (*rest && (*rest != '=' || !option->value)))
-            continue;
-        options->given |= option->flag;
-        if (option->value)
-            store(options, option, *rest ? rest + 1 : words[1]);
-        return option->value && !*rest ? 2 : 1;
+    struct option known[MOST_OPTIONS + 2] = {{"help", no_argument, NULL, FOUND_HELP}};
+    for (size_t i = 0; i < count_options(table); i++)
+        known[i + 1] = (struct option){table->items[i]->name,
+                                       table->items[i]->value ? required_argument : no_argument,
+                                       NULL, FOUND_FIRST_OPTION + (int)i};
+    struct options options = {.table = table};
+    for (;;) {
+        const char *word = argv[optind];
+        int found = getopt_long(argc, argv, takes_command ? "+:h" : "-:h", known, NULL);
+        if (found == -1)
+            break;
+        if (found == FOUND_OPERAND)
+            append(&options.operands, optarg);
+        else if (found == FOUND_HELP)
+            options.wants_help = true;
+        else
+            store(&options, found, word, argv[0]);
     }
-    fail(EXIT_USAGE, "%s has no option %s; try: ompi-hotfix %s --help", verb, *words, verb);
-}
-
-struct options parse_options(int argc, char **argv, unsigned allowed, bool takes_command)
-{
-    struct options options = {0};
-    bool ended = false;
-    for (int i = 1; i < argc;) {
-        if (ended || argv[i][0] != '-') {
-            append(&options.operands, argv[i++]);
-            ended |= takes_command;
-        } else if (same_text(argv[i], "--")) {
-            ended = true;
-            i++;
-        } else {
-            i += parse_option(&options, argv + i, argv[0], allowed | OPTION_HELP);
-        }
-    }
+    for (int i = optind; i < argc; i++)
+        append(&options.operands, argv[i]);
+    options.ompi = option_text(&options, &ompi_option);
+    options.launcher = option_words(&options, &launcher_option);
     return options;
 }

@@ -30,6 +30,7 @@ def test_help_and_version():
     (["status", "--ompi"], "--ompi needs a value"), (["status", "--ompi="], "--ompi needs a value"),
     (["--ompi"], "needs a prefix"), (["status", "--ranks", "2x"], "a positive number"),
     (["check", "--launcher", "srun 'a"], "never closed"), (["check", "x"], 'no fix "x"'),
+    (["status", "-x"], "no option -x"), (["status", "--ran"], "no option --ran"),
     (["list", "--json", "--markdown"], "not both")])
 def test_mistakes(arguments, complaint):
     fails_with(complaint, tool(*arguments), 2)

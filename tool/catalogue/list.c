@@ -7,6 +7,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+static const struct command_option markdown_option = {"markdown", NULL, "print a page of Markdown"};
+
 static const char page_start[] =
     "# The fixes\n"
     "\n"
@@ -94,15 +96,23 @@ static void print_text(void)
     }
 }
 
-int command_list(const struct options *options)
+static int command_list(const struct options *options)
 {
-    if (has_option(options, OPTION_JSON) && has_option(options, OPTION_MARKDOWN))
+    if (has_option(options, &json_option) && has_option(options, &markdown_option))
         fail(EXIT_USAGE, "list takes --json or --markdown, not both");
-    if (has_option(options, OPTION_JSON))
+    if (has_option(options, &json_option))
         print_json();
-    else if (has_option(options, OPTION_MARKDOWN))
+    else if (has_option(options, &markdown_option))
         print_markdown();
     else
         print_text();
     return EXIT_SUCCESS;
 }
+
+const struct command list_command = {
+    .name = "list",
+    .run = command_list,
+    .options = {{&json_option, &markdown_option}},
+    .summary = "print the catalogue of fixes",
+    .details = "The ids are those that hotfix_disable and hotfix_enable take.",
+};

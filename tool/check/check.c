@@ -12,6 +12,10 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+static const struct command_option all_option = {"all", NULL,
+                                                 "run every case, and not only the quick ones"};
+static const struct command_option jobs_option = {"jobs", "N", "how many cases run at a time"};
+
 enum {
     QUICK_SECONDS = 108, /* leaves time to stop the last jobs within two minutes */
     MOST_WORKERS = 4
@@ -31,7 +35,7 @@ static hotfix_set fixes_named(struct list names)
 
 static bool is_quick(const struct options *options)
 {
-    return !has_option(options, OPTION_ALL) && !options->operands.count;
+    return !has_option(options, &all_option) && !options->operands.count;
 }
 
 static struct cases cases_for_release(const char *directory, const char *version)
@@ -70,7 +74,7 @@ static void choose_cases(struct findings *findings, const struct options *option
     for (size_t i = 0; i < all.count; i++) {
         if (named.count && !contains(named, all.items[i].fix))
             continue;
-        if (has_option(options, OPTION_ALL) || directive(&all.items[i], "@quick"))
+        if (has_option(options, &all_option) || directive(&all.items[i], "@quick"))
             findings->cases.items[findings->cases.count++] = all.items[i];
         else if (stands_in_for_quick(all, i, named.count > 0))
             later.items[later.count++] = all.items[i];
@@ -132,8 +136,8 @@ static void prepare_sides(struct trial_conditions *conditions, const struct ompi
 static size_t worker_count(const struct options *options)
 {
     cpu_set_t allowed;
-    if (options->jobs)
-        return (size_t)options->jobs;
+    if (has_option(options, &jobs_option))
+        return (size_t)option_number(options, &jobs_option);
     if (options->launcher.count)
         return 1;
     int cores = sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : 1;
@@ -187,7 +191,7 @@ static void run_cases(struct findings *findings, const struct trial_conditions *
     }
 }
 
-int command_check(const struct options *options)
+static int command_check(const struct options *options)
 {
     struct trial_conditions conditions = {
         .deadline = is_quick(options) ? seconds_now() + QUICK_SECONDS : 0};
@@ -207,9 +211,21 @@ int command_check(const struct options *options)
     run_cases(&findings, &conditions, worker_count(options));
     if (interrupted())
         return EXIT_FAILURE;
-    if (has_option(options, OPTION_JSON))
+    if (has_option(options, &json_option))
         print_findings_as_json(&findings);
     else
         print_findings(&findings);
     return findings_are_good(&findings) ? EXIT_SUCCESS : EXIT_FAILURE;
 }
+
+const struct command check_command = {
+    .name = "check",
+    .run = command_check,
+    .options = {{&ompi_option, &all_option, &launcher_option, &jobs_option, &json_option}},
+    .operands = "[FIX...]",
+    .summary = "show which defects this Open MPI has, and which the plugins fix",
+    .details =
+        "Runs small MPI programs without the fixes and with them, and changes nothing. The quick\n"
+        "cases take under two minutes. Naming fixes limits it to their cases.\n"
+        "Exits 1 if a case fails with its fix on, or if nothing could be tried.",
+};

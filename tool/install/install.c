@@ -70,14 +70,14 @@ static bool carry_out(struct transaction *transaction, const struct launch *laun
                     "\"ompi-hotfix uninstall\" or install again.");
 }
 
-int command_install(const struct options *options)
+static int command_install(const struct options *options)
 {
-    bool dry_run = has_option(options, OPTION_DRY_RUN);
+    bool dry_run = has_option(options, &dry_run_option);
     struct ompi ompi = find_ompi(options->ompi, without_search_path());
     const char *version = ompi_version(&ompi);
     require_series(&ompi, version);
-    struct target target = target_of(&ompi, has_option(options, OPTION_USER));
-    target.is_shared = has_option(options, OPTION_SHARED) || may_be_shared(&target);
+    struct target target = target_of(&ompi, has_option(options, &user_option));
+    target.is_shared = has_option(options, &shared_option) || may_be_shared(&target);
     struct launch launch = prepare_launch(&ompi, options->launcher);
     if (!dry_run)
         require_writable(target.directory, &target);
@@ -114,3 +114,13 @@ int command_install(const struct options *options)
                built_for_series);
     return EXIT_SUCCESS;
 }
+
+const struct command install_command = {
+    .name = "install",
+    .run = command_install,
+    .options = {{&ompi_option, &user_option, &dry_run_option, &shared_option, &launcher_option}},
+    .summary = "put the plugins into Open MPI, so that every new job has them",
+    .details = "Tries the plugins in a job first, records each change, and proves the result with "
+               "another\n"
+               "job. If anything fails, it takes its changes back. Run it again to upgrade.",
+};

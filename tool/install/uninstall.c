@@ -8,6 +8,9 @@
 
 #include <stdlib.h>
 
+static const struct command_option purge_option = {
+    "purge", NULL, "also remove what is kept for jobs on other nodes"};
+
 static void explain_absence(const struct target *target)
 {
     printf("ompi-hotfix is not installed in %s\n", target->directory);
@@ -33,10 +36,10 @@ static void require_writable(const struct target *target, const struct record *r
 
 static bool must_spare_other_nodes(const struct options *options, const struct target *target)
 {
-    if (has_option(options, OPTION_PURGE) && has_option(options, OPTION_SHARED))
+    if (has_option(options, &purge_option) && has_option(options, &shared_option))
         fail(EXIT_USAGE, "--shared keeps the files that --purge removes; give only one of them");
-    return !has_option(options, OPTION_PURGE) &&
-           (has_option(options, OPTION_SHARED) || may_be_shared(target));
+    return !has_option(options, &purge_option) &&
+           (has_option(options, &shared_option) || may_be_shared(target));
 }
 
 static bool keep_plugins_alive(const struct target *target, const struct record *record)
@@ -55,10 +58,10 @@ static void explain_leftovers(const struct target *target)
            target->store, target->is_users ? " --user" : "");
 }
 
-int command_uninstall(const struct options *options)
+static int command_uninstall(const struct options *options)
 {
     /* A user's copy can outlive the Open MPI that it was for. */
-    bool is_users = has_option(options, OPTION_USER);
+    bool is_users = has_option(options, &user_option);
     struct ompi ompi = is_users ? (struct ompi){0} : find_ompi(options->ompi, (struct list){0});
     struct target target = target_of(&ompi, is_users);
     catch_interruptions();
@@ -77,7 +80,7 @@ int command_uninstall(const struct options *options)
         damage = read_leftovers(&target, &record, &leftovers);
     if (damage)
         fail(EXIT_FAILURE, "%s\nNothing was changed.", damage);
-    if (has_option(options, OPTION_DRY_RUN))
+    if (has_option(options, &dry_run_option))
         return undo_everything(&target, &record, UNDO_DRY_RUN) ? EXIT_SUCCESS : EXIT_FAILURE;
     require_writable(&target, &record);
     if (target.is_shared && !keep_plugins_alive(&target, &record))
@@ -89,3 +92,13 @@ int command_uninstall(const struct options *options)
         explain_leftovers(&target);
     return EXIT_SUCCESS;
 }
+
+const struct command uninstall_command = {
+    .name = "uninstall",
+    .run = command_uninstall,
+    .options = {{&ompi_option, &user_option, &dry_run_option, &shared_option, &purge_option}},
+    .summary = "undo what install did",
+    .details =
+        "Edits that were made since are kept. On a shared file system, the plugins are masked and\n"
+        "their files stay for the jobs that have them, until --purge.",
+};

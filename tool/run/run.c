@@ -9,6 +9,9 @@
 #include <string.h>
 #include <unistd.h>
 
+static const struct command_option first_option = {
+    "first", NULL, "outrank an installed copy; every node must see this one"};
+
 /* Whether `word` is "-name" or "--name". */
 static bool is_option(const char *word, const char *name)
 {
@@ -105,7 +108,7 @@ static struct list extended_command(char **words, const struct ompi *ompi, bool 
 /* Changes the environment, and returns the command to run. */
 static char **activate(const struct options *options, const struct ompi *ompi)
 {
-    bool first = has_option(options, OPTION_FIRST);
+    bool first = has_option(options, &first_option);
     char *path = search_path_with_plugins(ompi, current_search_path(ompi), first);
     const char *other = other_copy_on(ompi, path);
     if (other)
@@ -119,7 +122,7 @@ static char **activate(const struct options *options, const struct ompi *ompi)
     return command.items;
 }
 
-int command_run(const struct options *options)
+static int command_run(const struct options *options)
 {
     char **command = options->operands.items;
     if (!command || !command[0])
@@ -139,3 +142,15 @@ int command_run(const struct options *options)
     /* The shell's statuses. */
     fail(errno == ENOENT ? 127 : 126, "cannot run %s: %s", command[0], strerror(errno));
 }
+
+const struct command run_command = {
+    .name = "run",
+    .run = command_run,
+    .options = {{&ompi_option, &first_option}},
+    .operands = "-- COMMAND...",
+    .takes_command = true,
+    .summary = "run a command with the fixes active, and the install untouched",
+    .details = "The command may be mpirun, prte, prun, srun, or a script that calls them. Signals "
+               "reach it,\n"
+               "and its exit status is the tool's.",
+};

@@ -10,6 +10,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+static const struct command_option ranks_option = {"ranks", "N", "the size of the job (default 2)"};
+
 struct fix_status {
     const char *id, *state, *reason;
 };
@@ -230,20 +232,29 @@ static void print_text(const struct status *status)
                count_in_state(status, "not-needed"));
 }
 
-int command_status(const struct options *options)
+static int command_status(const struct options *options)
 {
+    int ranks = option_number(options, &ranks_option);
     struct status status = {.ompi = find_ompi(options->ompi, (struct list){0})};
     status.version = ompi_version(&status.ompi);
     struct launch launch = prepare_launch(&status.ompi, options->launcher);
     catch_interruptions();
-    status.survey = run_survey(&launch, options->ranks, (struct list){0});
+    status.survey = run_survey(&launch, ranks, (struct list){0});
     if (interrupted())
         return EXIT_FAILURE;
     judge_fixes(&status);
     add_notes(&status);
-    if (has_option(options, OPTION_JSON))
+    if (has_option(options, &json_option))
         print_json(&status);
     else
         print_text(&status);
     return status.problem ? EXIT_FAILURE : EXIT_SUCCESS;
 }
+
+const struct command status_command = {
+    .name = "status",
+    .run = command_status,
+    .options = {{&ompi_option, &launcher_option, &ranks_option, &json_option}},
+    .summary = "start a small job and report the state of each fix in it",
+    .details = "Exits 0 only if the plugins are active in every process.",
+};

@@ -6,6 +6,7 @@ PROGRAM = "bench-lifecycle"
 CYCLES = {"GROWTH_CYCLES": "100000"}
 
 SUITE = [
+    Comparison("MPI_Comm_dup on one rank", PROGRAM, 1, ["comm_dup"]),
     Comparison("lifecycle", PROGRAM, 2),
     Comparison("lifecycle", PROGRAM, 12),
     Comparison("scale on one node", PROGRAM, 128, ["init", "comm_dup", "win_allocate"], slow=True),

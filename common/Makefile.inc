@@ -7,6 +7,8 @@ libcatalogue_la_SOURCES = \
     common/fix_set.h \
     common/lib/assertion.h common/lib/checksum.h common/lib/clock.h \
     common/lib/map.c common/lib/map.h \
+    common/lib/utf8.h \
+    common/log/format.h \
     common/message.c common/message.h \
     common/peer_record.c common/peer_record.h \
     common/release.c common/release.h \
@@ -35,10 +37,18 @@ libplugin_la_SOURCES = \
     common/host/headers.h \
     common/host/host.c common/host/host.h \
     common/host/imports.c common/host/imports.h \
+    common/host/launch.h \
     common/host/patch.c common/host/patch.h \
     common/host/pmix_calls.c common/host/pmix_calls.h \
     common/host/runtime.c common/host/runtime.h \
     common/host/variables.c common/host/variables.h \
+    common/log/caller.c common/log/caller.h \
+    common/log/entry.h \
+    common/log/identity.c common/log/identity.h \
+    common/log/line.c common/log/line.h \
+    common/log/log.c common/log/log.h \
+    common/log/places.c common/log/places.h \
+    common/log/writer.c common/log/writer.h \
     common/plugin.c common/plugin.h \
     common/report.c common/report.h \
     common/roll_call.c common/roll_call.h \

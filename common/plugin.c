@@ -3,6 +3,7 @@
 #include "common/agreement.h"
 #include "common/host/variables.h"
 #include "common/lib/checksum.h"
+#include "common/log/log.h"
 #include "common/report.h"
 #include "common/roll_call.h"
 #include "common/switches.h"
@@ -35,6 +36,8 @@ static const struct parameter {
     {"verbose", MCA_BASE_VAR_TYPE_INT, offsetof(struct hotfix_state, verbose),
      "Decisions to print: 0 none, 1 those at start-up and for each communicator and window, 2 also "
      "those for each call"},
+    {"log", MCA_BASE_VAR_TYPE_STRING, offsetof(struct hotfix_state, log_place),
+     "Where to record each job and the defects that it meets: a directory, or \"syslog\""},
 };
 
 enum {
@@ -50,6 +53,7 @@ static void become_owner(void)
     hotfix = &own_state;
     own_state = (struct hotfix_state){.build = hotfix_fingerprint() + HOTFIX_SERIES,
                                       .peer_fixes = hotfix_fixes_with_scope(HOTFIX_PEERS),
+                                      .log = own_state.log,
                                       .patch_lock = PTHREAD_MUTEX_INITIALIZER,
                                       .agreement_lock = PTHREAD_MUTEX_INITIALIZER};
     hotfix_host_examine(&hotfix->release, hotfix->host_problem, sizeof hotfix->host_problem);
@@ -182,6 +186,7 @@ int hotfix_open(enum hotfix_plugin plugin)
         wanted = true;
     }
     hotfix_roll_call_arrange();
+    hotfix_log_open();
     return wanted ? OMPI_SUCCESS : OMPI_ERR_NOT_AVAILABLE;
 }
 
@@ -197,8 +202,10 @@ int hotfix_open_and_arm(enum hotfix_plugin plugin)
 static void confirm_layout(void)
 {
     hotfix->layout_confirmed = true;
-    if (hotfix_host_communicators_match())
+    if (hotfix_host_communicators_match()) {
+        hotfix_log_job();
         return;
+    }
     hotfix->on = hotfix->observed = (hotfix_set){0};
     snprintf(hotfix->host_problem, sizeof hotfix->host_problem,
              "this Open MPI's communicators have the expected size but other fields");

@@ -45,7 +45,7 @@ enum {
 struct hotfix_state {
     unsigned long long build; /* stays first in every version */
 
-    char *enable, *disable, *mode, *observe; /* MCA parameters */
+    char *enable, *disable, *mode, *observe, *log_place; /* MCA parameters */
     int report, verbose;
 
     struct hotfix_release release;
@@ -69,6 +69,7 @@ struct hotfix_state {
     struct hotfix_map known_ranges;                          /* of the ranks of joined jobs */
     char peer_problem[HOTFIX_REASON_SIZE + HOTFIX_IDS_SIZE]; /* the first disagreement, or "" */
 
+    struct hotfix_log *log; /* or NULL; it lasts from one session to the next */
     bool reported;
     unsigned long long counters[HOTFIX_COUNT];
     unsigned long long findings[HOTFIX_COUNT][HOTFIX_FINDING_COUNT];

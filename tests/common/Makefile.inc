@@ -31,3 +31,10 @@ failing_allocator_la_LDFLAGS = $(PRELOAD_LDFLAGS)
 check_LTLIBRARIES += slow_runtime.la
 slow_runtime_la_SOURCES = tests/common/slow_runtime.c
 slow_runtime_la_LDFLAGS = $(PRELOAD_LDFLAGS)
+
+check_PROGRAMS += job-logged
+job_logged_CPPFLAGS = $(PROGRAM_CPPFLAGS)
+job_logged_CFLAGS = $(AM_CFLAGS) -g
+job_logged_LDFLAGS = $(PROGRAM_LDFLAGS)
+job_logged_LDADD = -lmpi
+job_logged_SOURCES = tests/common/logged.c

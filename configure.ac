@@ -17,6 +17,7 @@ HOTFIX_CHECK_COMPILER
 HOTFIX_CHECK_OMPI
 HOTFIX_CHECK_OMPI_HEADERS
 HOTFIX_CHECK_UCX
+HOTFIX_CHECK_JANSSON
 HOTFIX_CHECK_TEST_TOOLS
 
 AC_CONFIG_FILES([Makefile])
@@ -29,6 +30,7 @@ ompi-hotfix $PACKAGE_VERSION
   Serves             every $OMPI_SERIES release whose layout it can verify at load
   Internal headers   $hotfix_headers_summary
   UCX headers        $hotfix_ucx_summary
+  Jansson            $hotfix_jansson_summary
   make check         $hotfix_tests_summary
   Installs into      $prefix
 

@@ -4,6 +4,7 @@ include bench/common/Makefile.inc
 include bench/coll/Makefile.inc
 include bench/osc/Makefile.inc
 include bench/pml/Makefile.inc
+EXTRA_DIST += bench/report/read_log.py
 EXTRA_PROGRAMS += $(BENCHMARKS)
 CLEANFILES += $(BENCHMARKS)
 EXTRA_DIST += bench/run bench/comparison.py bench/instructions.py bench/memory.h bench/plot \

@@ -98,8 +98,8 @@ need_configure() {
 }
 
 # What building and testing need, on this machine and in a Debian chroot.
-test_packages=(gcc libc6-dev make autoconf automake libtool libcmocka-dev python3-pytest
-    python3-pytest-xdist iproute2 nftables xz-utils debian-archive-keyring)
+test_packages=(gcc libc6-dev make autoconf automake libtool libcmocka-dev libjansson-dev
+    python3-pytest python3-pytest-xdist iproute2 nftables xz-utils debian-archive-keyring)
 debian_mpi_packages=(openmpi-bin libopenmpi-dev libucx-dev python3-mpi4py iproute2 nftables hostname)
 real_world_packages=(hpcc netpipe-openmpi libcoarrays-openmpi-dev libcaf-openmpi-3
     scalapack-mpi-test libhdf5-openmpi-dev libhdf5-doc hdf5-tools gfortran

@@ -38,6 +38,20 @@ ompi_hotfix_SOURCES = \
     tool/site/search_path.c tool/site/search_path.h \
     tool/status/status.c
 
+if HAVE_JANSSON
+ompi_hotfix_LDADD += $(JANSSON_LIBS)
+ompi_hotfix_SOURCES += \
+    tool/report/input.c tool/report/input.h \
+    tool/report/output.c tool/report/output.h \
+    tool/report/printable.c tool/report/printable.h \
+    tool/report/record.c tool/report/record.h \
+    tool/report/report.c \
+    tool/report/source_line.c tool/report/source_line.h \
+    tool/report/tally.c tool/report/tally.h
+else
+ompi_hotfix_SOURCES += tool/report/unavailable.c
+endif
+
 nodist_ompi_hotfix_SOURCES = tool/series.c
 CLEANFILES += tool/series.c
 if HAVE_UCX

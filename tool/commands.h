@@ -19,5 +19,6 @@ extern const struct command install_command;
 extern const struct command status_command;
 extern const struct command uninstall_command;
 extern const struct command list_command;
+extern const struct command report_command;
 
 #endif

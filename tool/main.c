@@ -13,6 +13,7 @@ static const struct command *const commands[] = {
     &run_command,
     &install_command,
     &status_command,
+    &report_command,
     &uninstall_command,
     &list_command,
 };

@@ -16,7 +16,7 @@ Summary:        Plugins that fix bugs of the installed Open MPI
 License:        BSD-3-Clause
 Source0:        %{name}-%{version}.tar.gz
 
-BuildRequires:  gcc make openmpi-devel ucx-devel
+BuildRequires:  gcc make jansson-devel openmpi-devel ucx-devel
 %if 0%{?ompi_source:1}
 BuildRequires:  gcc-c++ perl-interpreter hwloc-devel libevent-devel pmix-devel
 %endif

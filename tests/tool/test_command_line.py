@@ -9,7 +9,7 @@ from support import install
 from tool_support import fails_with, succeeds, tool
 
 pytestmark = pytest.mark.once
-VERBS = ["check", "run", "install", "status", "uninstall", "list"]
+VERBS = ["check", "run", "install", "status", "report", "uninstall", "list"]
 
 
 def options_of(verb):
@@ -36,7 +36,7 @@ def test_mistakes(arguments, complaint):
     fails_with(complaint, tool(*arguments), 2)
 
 
-@pytest.mark.parametrize("verb", VERBS[:-1])
+@pytest.mark.parametrize("verb", ["check", "run", "install", "status", "uninstall"])
 def test_no_open_mpi(verb):
     fails_with("/nowhere is not an Open MPI install", tool("--ompi", "/nowhere", verb, *(
         ["true"] if verb == "run" else [])))

@@ -1,45 +1,24 @@
 #include "tool/lib/json.h"
 
+#include "common/lib/utf8.h"
+
 #include <stdio.h>
 
 static int depth;
 static bool is_first;
 
-/* The length of the well-formed character that starts here, or 0. */
-static int utf8_length(const unsigned char *bytes)
-{
-    static const unsigned smallest[] = {0, 0, 0x80, 0x800, 0x10000};
-    if (*bytes < 0x80)
-        return 1;
-    int length = 0;
-    while (length < 5 && (*bytes & (0x80 >> length)))
-        length++;
-    if (length < 2 || length > 4)
-        return 0;
-    unsigned code = *bytes & (0x7fU >> length);
-    for (int i = 1; i < length; i++) {
-        if ((bytes[i] & 0xc0) != 0x80)
-            return 0;
-        code = code << 6 | (bytes[i] & 0x3fU);
-    }
-    bool is_surrogate = code >= 0xd800 && code <= 0xdfff;
-    return code < smallest[length] || code > 0x10ffff || is_surrogate ? 0 : length;
-}
-
 static void write_string(const char *text)
 {
     putchar('"');
-    for (const unsigned char *next = (const unsigned char *)text; *next;) {
-        int length = utf8_length(next);
-        if (length == 0)
-            fputs("\\ufffd", stdout);
-        else if (*next == '"' || *next == '\\')
-            printf("\\%c", *next);
-        else if (*next < ' ')
-            printf("\\u%04x", *next);
+    while (*text) {
+        struct character next = first_character(text);
+        if (next.code == '"' || next.code == '\\')
+            printf("\\%c", next.code);
+        else if (next.code < ' ' || !next.is_valid)
+            printf("\\u%04x", next.code);
         else
-            fwrite(next, 1, (size_t)length, stdout);
-        next += length ? length : 1;
+            fwrite(text, 1, (size_t)next.length, stdout);
+        text += next.length;
     }
     putchar('"');
 }

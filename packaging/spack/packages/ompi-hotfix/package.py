@@ -17,6 +17,7 @@ class OmpiHotfix(AutotoolsPackage):
 
     depends_on("perl", type="build")
     depends_on("pkgconfig", type="build")
+    depends_on("jansson")
     depends_on("openmpi@4.1:5.0", type=("build", "link", "run"))
     depends_on("ucx@1.10:", when="+ucx", type="build")
 

@@ -10,9 +10,13 @@ libcatalogue_la_SOURCES = \
     common/lib/utf8.h \
     common/log/format.h \
     common/message.c common/message.h \
+    common/parameters.c common/parameters.h \
     common/peer_record.c common/peer_record.h \
     common/release.c common/release.h \
-    common/switches.c common/switches.h
+    common/settings/review.c common/settings/review.h \
+    common/settings/switches.c common/settings/switches.h \
+    common/settings/values.c common/settings/values.h \
+    common/settings/words.c common/settings/words.h
 nodist_libcatalogue_la_SOURCES = source_sum.c
 
 # Processes whose fingerprints differ never use the peer fixes together.
@@ -38,6 +42,7 @@ libplugin_la_SOURCES = \
     common/host/host.c common/host/host.h \
     common/host/imports.c common/host/imports.h \
     common/host/launch.h \
+    common/host/parameter_files.c common/host/parameter_files.h \
     common/host/patch.c common/host/patch.h \
     common/host/pmix_calls.c common/host/pmix_calls.h \
     common/host/runtime.c common/host/runtime.h \
@@ -52,4 +57,5 @@ libplugin_la_SOURCES = \
     common/plugin.c common/plugin.h \
     common/report.c common/report.h \
     common/roll_call.c common/roll_call.h \
+    common/settings/job_settings.c common/settings/job_settings.h \
     common/state.h

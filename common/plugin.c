@@ -6,43 +6,14 @@
 #include "common/log/log.h"
 #include "common/report.h"
 #include "common/roll_call.h"
-#include "common/switches.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
+#include <unistd.h>
 
 static struct hotfix_state own_state;
 struct hotfix_state *hotfix = &own_state;
-
-static const struct parameter {
-    const char *name;
-    mca_base_var_type_t type;
-    size_t offset;
-    const char *help;
-} parameters[] = {
-    {"disable", MCA_BASE_VAR_TYPE_STRING, offsetof(struct hotfix_state, disable),
-     "Fixes to turn off: ids separated by commas, or \"all\""},
-    {"enable", MCA_BASE_VAR_TYPE_STRING, offsetof(struct hotfix_state, enable),
-     "Fixes to turn on beyond the default ones: ids separated by commas, or \"all\""},
-    {"report", MCA_BASE_VAR_TYPE_INT, offsetof(struct hotfix_state, report),
-     "What the fixes did, printed at the end: 0 nothing, 1 a summary of the job, 2 a line for "
-     "each process, 3 also a line for each fix"},
-    {"mode", MCA_BASE_VAR_TYPE_STRING, offsetof(struct hotfix_state, mode),
-     "\"repair\" (the default), or \"observe\" to detect the defects and leave all calls alone"},
-    {"observe", MCA_BASE_VAR_TYPE_STRING, offsetof(struct hotfix_state, observe),
-     "Fixes that only observe: ids separated by commas, or \"all\""},
-    {"verbose", MCA_BASE_VAR_TYPE_INT, offsetof(struct hotfix_state, verbose),
-     "Decisions to print: 0 none, 1 those at start-up and for each communicator and window, 2 also "
-     "those for each call"},
-    {"log", MCA_BASE_VAR_TYPE_STRING, offsetof(struct hotfix_state, log_place),
-     "Where to record each job and the defects that it meets: a directory, or \"syslog\""},
-};
-
-enum {
-    PARAMETER_COUNT = sizeof parameters / sizeof *parameters
-};
 
 /* Starts afresh, since the Sessions model may initialise MPI more than once. */
 static void become_owner(void)
@@ -62,10 +33,7 @@ static void become_owner(void)
                           MCA_BASE_VAR_TYPE_UNSIGNED_LONG_LONG, NULL, 0,
                           MCA_BASE_VAR_FLAG_INTERNAL | MCA_BASE_VAR_FLAG_DEFAULT_ONLY,
                           OPAL_INFO_LVL_9, MCA_BASE_VAR_SCOPE_CONSTANT, &hotfix->build);
-    for (int i = 0; i < PARAMETER_COUNT; i++)
-        mca_base_var_register("ompi", "hotfix", NULL, parameters[i].name, parameters[i].help,
-                              parameters[i].type, NULL, 0, 0, OPAL_INFO_LVL_1,
-                              MCA_BASE_VAR_SCOPE_READONLY, (char *)hotfix + parameters[i].offset);
+    hotfix_register_settings();
     hotfix_report_register();
 }
 
@@ -80,17 +48,6 @@ static void join_owner(struct hotfix_state *shared, const mca_base_component_t *
     snprintf(hotfix->host_problem, sizeof hotfix->host_problem,
              "mca_%s_%s.so (%s) is of another build than the plugins loaded before it",
              component->mca_type_name, component->mca_component_name, HOTFIX_VERSION);
-}
-
-/* ompi_info shows only the parameters of frameworks that it knows, so ours get a second name. */
-static void add_synonyms(const mca_base_component_t *component)
-{
-    for (int i = 0; i < PARAMETER_COUNT; i++) {
-        struct hotfix_variable first = hotfix_variable("hotfix_%s", parameters[i].name);
-        if (first.storage)
-            mca_base_var_register_synonym(first.index, "ompi", component->mca_type_name,
-                                          component->mca_component_name, parameters[i].name, 0);
-    }
 }
 
 /* Shows in ompi_info which fixes a component carries. */
@@ -117,21 +74,9 @@ void hotfix_register(const mca_base_component_t *component)
     while (strcmp(hotfix_plugin_names[plugin].framework, component->mca_type_name) != 0)
         plugin++;
     if (plugin == HOTFIX_HOOK)
-        add_synonyms(component);
+        hotfix_register_synonyms(component);
     else
         list_fixes(component, plugin);
-}
-
-static struct hotfix_switch read_switch(const char *name, const char *value)
-{
-    struct hotfix_switch parsed = hotfix_switch_parse(value);
-    if (parsed.unknown[0]) {
-        char ids[HOTFIX_IDS_SIZE];
-        hotfix_format_ids(hotfix_every_fix(), ids);
-        hotfix_say_once("%s: ignoring \"%s\", which names no fix. The valid ids are: all, %s", name,
-                        parsed.unknown, ids);
-    }
-    return parsed;
 }
 
 static void announce_standing_down(void)
@@ -140,14 +85,18 @@ static void announce_standing_down(void)
                     hotfix->host_problem);
 }
 
+/* Tells `ompi-hotfix run` that the plugins have reached its job; see tool/run/watcher.c. */
+static void remove_mark(void)
+{
+    const char *mark = getenv("OMPI_HOTFIX_MARK");
+    if (mark)
+        rmdir(mark);
+}
+
 static void read_switches(void)
 {
-    struct hotfix_switch enable = read_switch("hotfix_enable", hotfix->enable);
-    struct hotfix_switch disable = read_switch("hotfix_disable", hotfix->disable);
-    struct hotfix_switch observe = read_switch("hotfix_observe", hotfix->observe);
-    observe.all |= hotfix->mode && strcasecmp(hotfix->mode, "observe") == 0;
-    hotfix->switched_on = hotfix_switched_on(&enable, &disable);
-    hotfix->switched_to_observe = observe.all ? hotfix_every_fix() : observe.named;
+    remove_mark();
+    hotfix_apply_settings();
     for (int fix = 0; fix < HOTFIX_COUNT; fix++)
         if (hotfix_release_in(hotfix->release, hotfix_catalogue[fix].releases))
             hotfix_add(&hotfix->needed, fix);

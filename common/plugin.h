@@ -5,6 +5,7 @@
 #include "common/events.h"
 #include "common/fix.h"
 #include "common/host/host.h"
+#include "common/settings/job_settings.h"
 
 #define HOTFIX_EXPORT __attribute__((visibility("default")))
 

@@ -12,6 +12,20 @@
 
 static pid_t reporting_process;
 
+/* Only numbers, so that one reduction sums it. */
+struct tally {
+    unsigned long long applied[HOTFIX_COUNT];
+    unsigned long long findings[HOTFIX_COUNT][HOTFIX_FINDING_COUNT];
+};
+
+static struct tally own_tally(void)
+{
+    struct tally tally;
+    memcpy(tally.applied, hotfix->counters, sizeof tally.applied);
+    memcpy(tally.findings, hotfix->findings, sizeof tally.findings);
+    return tally;
+}
+
 /* Why the first fix that stood down did, or "". */
 static const char *problem(void)
 {
@@ -40,31 +54,54 @@ static void write_process(FILE *out)
     fprintf(out, " problem=%s", problem());
 }
 
-static void write_summary(FILE *out, const unsigned long long *counters, int ranks)
+static int count_in_state(const char *state)
 {
-    int active = 0;
+    int count = 0;
     for (int fix = 0; fix < HOTFIX_COUNT; fix++)
-        active += strcmp(hotfix_condition_of(fix).state, "active") == 0;
+        count += strcmp(hotfix_condition_of(fix).state, state) == 0;
+    return count;
+}
+
+static void write_findings(FILE *out, const struct tally *tally, enum hotfix_finding finding,
+                           const char *label)
+{
+    for (int fix = 0; fix < HOTFIX_COUNT; fix++) {
+        bool repaired = strcmp(hotfix_condition_of(fix).state, "active") == 0;
+        if (tally->findings[fix][finding])
+            fprintf(out, "\n  %-8s %-28s %llu (%s; %s)", label, hotfix_catalogue[fix].id,
+                    tally->findings[fix][finding],
+                    hotfix_consequence_name(hotfix_catalogue[fix].consequences[0]),
+                    repaired ? "repaired" : "not repaired");
+    }
+}
+
+static void write_summary(FILE *out, const struct tally *tally, int ranks)
+{
     fprintf(out, "%s on Open MPI %d.%d.%d, fixes active: %d; ", HOTFIX_VERSION,
-            hotfix->release.major, hotfix->release.minor, hotfix->release.patch, active);
+            hotfix->release.major, hotfix->release.minor, hotfix->release.patch,
+            count_in_state("active"));
     if (ranks)
         fprintf(out, "times applied in all %d ranks:", ranks);
     else
         fprintf(out, "times applied in rank %d alone:", hotfix_launched_rank());
     bool any = false;
     for (int fix = 0; fix < HOTFIX_COUNT; fix++)
-        if (counters[fix]) {
-            fprintf(out, "\n  %-28s %llu", hotfix_catalogue[fix].id, counters[fix]);
+        if (tally->applied[fix]) {
+            fprintf(out, "\n  %-28s %llu", hotfix_catalogue[fix].id, tally->applied[fix]);
             any = true;
         }
     if (!any)
         fputs(" none", out);
+    if (count_in_state("observing"))
+        fprintf(out, "\n  fixes that only observe: %d", count_in_state("observing"));
+    write_findings(out, tally, HOTFIX_HIT, "hit:");
+    write_findings(out, tally, HOTFIX_EXPOSED, "exposed:");
     if (problem()[0])
         fprintf(out, "\n  stood down: %s", problem());
 }
 
-/* `ranks` is how many the counters cover, or 0 for this one alone. */
-static void print_report(const unsigned long long *counters, int ranks)
+/* `ranks` is how many the tally covers, or 0 for this one alone. */
+static void print_report(struct tally tally, int ranks)
 {
     char *text = NULL;
     size_t size;
@@ -72,7 +109,7 @@ static void print_report(const unsigned long long *counters, int ranks)
     if (!out)
         return;
     if (hotfix->report == HOTFIX_REPORT_JOB)
-        write_summary(out, counters, ranks);
+        write_summary(out, &tally, ranks);
     else
         write_process(out);
     if (fclose(out) == 0)
@@ -82,8 +119,9 @@ static void print_report(const unsigned long long *counters, int ranks)
 
 static void print_fixes(void)
 {
-    hotfix_say("build rank=%d version=%s fingerprint=%016" PRIx64, hotfix_launched_rank(),
-               HOTFIX_VERSION, hotfix_fingerprint());
+    hotfix_say("build rank=%d version=%s fingerprint=%016" PRIx64 " node=%s mode=%s log=%s",
+               hotfix_launched_rank(), HOTFIX_VERSION, hotfix_fingerprint(), hotfix_hostname(),
+               hotfix->observes ? "observe" : "repair", hotfix->log_setting);
     for (int fix = 0; fix < HOTFIX_COUNT; fix++) {
         struct hotfix_condition condition = hotfix_condition_of(fix);
         hotfix_say("fix rank=%d id=%s state=%s applied=%llu hit=%llu exposed=%llu why=%s",
@@ -102,23 +140,21 @@ static void report_at_exit(void)
         print_fixes();
     if (hotfix->report >= HOTFIX_REPORT_PROCESSES ||
         (hotfix->report == HOTFIX_REPORT_JOB && hotfix_launched_rank() == 0))
-        print_report(hotfix->counters, 0);
+        print_report(own_tally(), 0);
     hotfix->reported = true;
 }
 
 static int summarise_job(MPI_Comm self, int key, void *value, void *extra)
 {
     (void)self, (void)key, (void)value, (void)extra;
-    unsigned long long own[HOTFIX_COUNT], totals[HOTFIX_COUNT];
+    struct tally own = own_tally(), totals;
     bool speaks;
     int ranks;
     hotfix->reported = true;
-    for (int fix = 0; fix < HOTFIX_COUNT; fix++)
-        own[fix] = hotfix->counters[fix];
     bool summed = hotfix_all_ranks_report(&speaks) &&
                   PMPI_Comm_size(MPI_COMM_WORLD, &ranks) == MPI_SUCCESS &&
-                  PMPI_Reduce(own, totals, HOTFIX_COUNT, MPI_UNSIGNED_LONG_LONG, MPI_SUM, 0,
-                              MPI_COMM_WORLD) == MPI_SUCCESS;
+                  PMPI_Reduce(&own, &totals, sizeof own / sizeof(unsigned long long),
+                              MPI_UNSIGNED_LONG_LONG, MPI_SUM, 0, MPI_COMM_WORLD) == MPI_SUCCESS;
     if (speaks)
         print_report(summed ? totals : own, summed ? ranks : 0);
     return MPI_SUCCESS;

@@ -8,8 +8,10 @@
 #include "common/catalogue.h"
 #include "common/lib/map.h"
 #include "common/message.h"
+#include "common/parameters.h"
 #include "common/release.h"
 
+#include <limits.h>
 #include <pthread.h>
 
 enum hotfix_report {
@@ -45,8 +47,11 @@ enum {
 struct hotfix_state {
     unsigned long long build; /* stays first in every version */
 
-    char *enable, *disable, *mode, *observe, *log_place; /* MCA parameters */
+    char *texts[PARAMETER_COUNT]; /* of the MCA parameters, as typed */
     int report, verbose;
+    bool observes;              /* with every fix */
+    char log_setting[PATH_MAX]; /* "syslog", a directory, or "" */
+    const char *log_place;      /* that, or NULL in a job that is to leave no line */
 
     struct hotfix_release release;
     char host_problem[HOTFIX_REASON_SIZE]; /* why everything stands down, or "" */

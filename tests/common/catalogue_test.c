@@ -1,7 +1,7 @@
 #include "common/catalogue.h"
 #include "common/peer_record.h"
 #include "common/release.h"
-#include "common/switches.h"
+#include "common/settings/values.h"
 #include "tests/support/unit.h"
 
 #include <stdio.h>
@@ -62,7 +62,7 @@ UNIT_TEST(switch_precedence)
 {
     const enum hotfix_id last = HOTFIX_COUNT - 1;
     const char *id = hotfix_catalogue[last].id;
-    assert_true(hotfix_in(switched_on(NULL, NULL), FIX_inter_scatter_wait));
+    assert_true(hotfix_in(switched_on("", ""), FIX_inter_scatter_wait));
     assert_same(switched_on("all", ""), hotfix_every_fix());
     assert_same(switched_on("all", id), hotfix_without(hotfix_every_fix(), only(last)));
     assert_same(switched_on(id, "all"), only(last));
@@ -79,12 +79,88 @@ UNIT_TEST(no_id_is_cut_off)
         assert_true(hotfix_in(parsed.named, fix));
 }
 
-UNIT_TEST(switch_syntax)
+static void assert_problem(const struct hotfix_setting *setting, const char *piece)
 {
-    struct hotfix_switch parsed = hotfix_switch_parse("\"inter_scatter, inter_scatter_wait,,x\"\r");
-    assert_same(parsed.named, only(FIX_inter_scatter_wait));
-    assert_string_equal(parsed.unknown, "inter_scatter, x");
-    assert_false(parsed.all);
+    if (piece ? !strstr(setting->problem, piece) : setting->problem[0] != '\0')
+        fail_msg("wanted %s, got \"%s\"", piece ? piece : "no problem", setting->problem);
+}
+
+UNIT_TEST(lists_as_typed)
+{
+    static const struct {
+        const char *text;
+        bool all, named;
+        const char *problem;
+    } rows[] = {
+        {"inter_scatter_wait  # slow for all users", false, true, NULL},
+        {"inter_scatter_wait// all", false, true, NULL},
+        {"inter_scatter_wait ; slow for all", false, true, "\"slow, for, all\""},
+        {"\u201cInter-Scatter-Wait\u201d\r", false, true, NULL},
+        {"\"inter_scatter, inter_scatter_wait,,x\"\r", false, true, "\"inter_scatter, x\""},
+        {"'ALL'", true, false, NULL},
+        {"yes # for now", true, false, NULL},
+        {"None", false, false, NULL},
+        {"0", false, false, NULL},
+        {"# all", false, false, NULL},
+    };
+    for (size_t i = 0; i < sizeof rows / sizeof *rows; i++) {
+        struct hotfix_setting setting = hotfix_read_setting(PARAMETER_disable, rows[i].text);
+        assert_problem(&setting, rows[i].problem);
+        assert_int_equal(setting.fixes.all, rows[i].all);
+        assert_same(setting.fixes.named,
+                    rows[i].named ? only(FIX_inter_scatter_wait) : (hotfix_set){0});
+    }
+    char many[4000] = "";
+    while (strlen(many) < sizeof many - 3)
+        strcat(many, "x,"); // NOLINT(clang-analyzer-security.insecureAPI.strcpy)
+    struct hotfix_setting setting = hotfix_read_setting(PARAMETER_enable, many);
+    assert_problem(&setting, "...\", which names no fix");
+    assert_problem(&setting, hotfix_catalogue[HOTFIX_COUNT - 1].id);
+}
+
+UNIT_TEST(values_as_typed)
+{
+    static const struct {
+        enum hotfix_parameter parameter;
+        const char *text;
+        long long number; /* or whether it observes */
+        const char *place, *problem;
+    } rows[] = {
+        {PARAMETER_report, "True\r", 1, "", NULL},
+        {PARAMETER_report, "\"2\" # for 3 days", 2, "", NULL},
+        {PARAMETER_report, "off ; quiet", 0, "", NULL},
+        {PARAMETER_report, "maybe", 0, "", "\"maybe\" is not"},
+        {PARAMETER_report, "-1", 0, "", "from 0 to 3"},
+        {PARAMETER_verbose, "100", 2, "", NULL},
+        {PARAMETER_coll_priority, "-1", -1, "", NULL},
+        {PARAMETER_coll_priority, "99999999999", 95, "", "the default, 95"},
+        {PARAMETER_pml_early_limit, "64 MiB", 64 << 20, "", NULL},
+        {PARAMETER_pml_early_limit, "0x10k", 16 << 10, "", NULL},
+        {PARAMETER_pml_early_limit, "1.5G", 256 << 20, "", "is not"},
+        {PARAMETER_pml_early_limit, "1,000", 256 << 20, "", "is not"},
+        {PARAMETER_pml_early_limit, "99999999999G", 256 << 20, "", "is not"},
+        {PARAMETER_pml_link_timeout_ms, "3s", 3000, "", NULL},
+        {PARAMETER_pml_connect_timeout, "500ms", 20, "", "is not"},
+        {PARAMETER_pml_connect_timeout, "", 20, "", NULL},
+        {PARAMETER_mode, " 'Observe' # not repair\r", true, "", NULL},
+        {PARAMETER_mode, "obsreve", true, "", "taken for observe"},
+        {PARAMETER_mode, "repiar", false, "", "taken for repair"},
+        {PARAMETER_mode, NULL, false, "", NULL},
+        {PARAMETER_log, "SysLog\r", 0, "syslog", NULL},
+        {PARAMETER_log, "/a b/c#1  # shared\r", 0, "/a b/c#1", NULL},
+        {PARAMETER_log, "\"/a #b\" # shared", 0, "/a #b", NULL},
+        {PARAMETER_log, "//a//b", 0, "//a//b", NULL},
+        {PARAMETER_log, "off", 0, "", NULL},
+        {PARAMETER_log, "true", 0, "", "neither syslog nor"},
+        {PARAMETER_log, "syslgo", 0, "", "neither syslog nor"},
+        {PARAMETER_log, "$HOME/log", 0, "", "no shell"},
+    };
+    for (size_t i = 0; i < sizeof rows / sizeof *rows; i++) {
+        struct hotfix_setting setting = hotfix_read_setting(rows[i].parameter, rows[i].text);
+        assert_problem(&setting, rows[i].problem);
+        assert_int_equal(setting.number + setting.observes, rows[i].number);
+        assert_string_equal(setting.place, rows[i].place);
+    }
 }
 
 static struct hotfix_peer_record parse(const char *text)
@@ -136,9 +212,9 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(release_lists),      cmocka_unit_test(every_entry_is_complete),
-        cmocka_unit_test(switch_precedence),  cmocka_unit_test(switch_syntax),
+        cmocka_unit_test(switch_precedence),  cmocka_unit_test(lists_as_typed),
         cmocka_unit_test(no_id_is_cut_off),   cmocka_unit_test(peer_records),
-        cmocka_unit_test(runs_cover_the_job),
+        cmocka_unit_test(runs_cover_the_job), cmocka_unit_test(values_as_typed),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

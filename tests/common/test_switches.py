@@ -1,4 +1,4 @@
-"""hotfix_disable, hotfix_enable, the counters and hotfix_report."""
+"""The parameters, the counters and the reports."""
 import re
 
 from support import cases, install, jobs
@@ -13,13 +13,6 @@ def test_a_disabled_fix_leaves_the_defect():
     assert job.verdict in ("wrong", "crash"), str(job)
 
 
-def test_disabling_one_fix_on_the_command_line():
-    job = jobs.mpirun(2, "--mca", "hotfix_disable", FIX, JOB, "healthy")
-    job.assert_passed()
-    assert job.states(FIX) == {"off"}
-    assert "active" in job.processes[0].states.values()
-
-
 def test_a_named_fix_beats_all():
     job = jobs.reproduce(3, FIX, env={**BASIC, "OMPI_MCA_hotfix_disable": "all",
                                       "OMPI_MCA_hotfix_enable": FIX})
@@ -27,13 +20,37 @@ def test_a_named_fix_beats_all():
     assert [fix for fix, state in job.processes[0].states.items() if state == "active"] == [FIX]
 
 
-def test_an_unknown_id_gets_one_message_with_the_valid_ones():
-    job = jobs.mpirun(3, JOB, "healthy", env={"OMPI_MCA_hotfix_disable": f"nonesuch,{FIX}"})
+def test_settings_are_read_as_meant_or_named_once(tmp_path):
+    settings = tmp_path / ".openmpi/mca-params.conf"
+    settings.parent.mkdir()
+    settings.write_text("\r\n".join([
+        "\ufeffhotfix_disable = coll_mixed_types",
+        f"hotfix_disable = {FIX.upper()}, nonesuch  # slow for all users",
+        "/* hotfix_mode = observe */ # hotfix_colour = red",
+        "hotfix_compare_all_up_to = 32",
+        "hotfix_obsreve = all",
+        "hotfix_verbose: 1",
+        "coll_safebasic_priority = 99999999999",
+        "; hotfix_verbose = 'off'",
+        'hotfix_mode = "Repair"']))
+    job = jobs.mpirun(3, "--mca", "pml_sync_early_limit", "lots", JOB, "healthy", env={
+        "HOME": tmp_path, "OMPI_MCA_hotfix_observe": "'Coll-Empty-Signature'",
+        "OMPI_MCA_HOTFIX_MODE": "observe", "OMPI_MCA_hotfix_report": "2 # yes"})
     job.assert_passed()
-    [message] = job.messages
-    assert "nonesuch" in message
-    assert set(install.catalogue()) <= set(re.findall(r"\w+", message))
-    assert job.states(FIX) == {"off"}
+    assert (job.states(FIX), job.states("coll_mixed_types")) == ({"off"}, {"active"})
+    assert job.states("coll_empty_signature") <= {"observing", "cannot-observe"}
+    expected = [f'{settings}:2: hotfix_disable: ignoring "nonesuch"',
+                f"{settings}:2: hotfix_disable is also set on line 1",
+                f"{settings}:5: there is no parameter hotfix_obsreve",
+                f"{settings}:6: Open MPI cannot read this line",
+                f'{settings}:7: coll_safebasic_priority: "99999999999" is not',
+                f"{settings}:8: this line sets hotfix_verbose",
+                'pml_sync_early_limit: "lots" is not', "there is no parameter HOTFIX_MODE"]
+    assert len(job.messages) == len(expected), str(job)
+    for message, start in zip(sorted(job.messages), sorted(expected)):
+        assert message.startswith(start), str(job)
+    assert set(install.catalogue()) <= set(re.findall(r"\w+", " ".join(job.messages)))
+    assert "Did you mean hotfix_observe?" in job.output
 
 
 def test_counters_are_performance_variables():
@@ -43,7 +60,7 @@ def test_counters_are_performance_variables():
 
 def test_one_summary_for_the_whole_job():
     # The root, which does the counting, is rank 1.
-    job = jobs.reproduce(4, FIX, 2, env={**BASIC, "OMPI_MCA_hotfix_report": "1"})
+    job = jobs.reproduce(4, FIX, 2, env={**BASIC, "OMPI_MCA_hotfix_report": "true"})
     job.assert_passed()
     [message] = job.messages
     assert "all 4 ranks" in message

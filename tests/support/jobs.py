@@ -103,7 +103,7 @@ class Job:
     @property
     def messages(self):
         """What the plugins said, apart from their reports."""
-        return re.findall(r"ompi-hotfix: (?!(?:process|build|fix) rank=)(.*)", self.output)
+        return re.findall(r"ompi-hotfix: (?!(?:process|build|fix|setting) rank=)(.*)", self.output)
 
     @property
     def fingerprints(self):

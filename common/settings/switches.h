@@ -1,16 +1,16 @@
-/* The meaning of the parameters hotfix_enable and hotfix_disable. */
-#ifndef HOTFIX_SWITCHES_H
-#define HOTFIX_SWITCHES_H
+/* The lists of fixes in hotfix_enable, hotfix_disable and hotfix_observe. */
+#ifndef HOTFIX_SETTINGS_SWITCHES_H
+#define HOTFIX_SETTINGS_SWITCHES_H
 
 #include "common/catalogue.h"
+#include "common/settings/words.h"
 
 struct hotfix_switch {
     bool all;
     hotfix_set named;
-    char unknown[128]; /* the words that name no fix, or "" */
+    struct hotfix_shown unknown; /* the words that name no fix, or "" */
 };
 
-/* `text` is NULL, or fix ids and "all" separated by commas or blanks. */
 struct hotfix_switch hotfix_switch_parse(const char *text);
 
 /* A named fix beats "all"; between equals, disabling wins. */

@@ -1,0 +1,42 @@
+#include "common/settings/switches.h"
+
+#include <stdio.h>
+#include <string.h>
+
+static enum hotfix_id fix_named(struct hotfix_word word)
+{
+    enum hotfix_id fix = 0;
+    while (fix < HOTFIX_COUNT && !hotfix_word_is(word, hotfix_catalogue[fix].id))
+        fix++;
+    return fix;
+}
+
+struct hotfix_switch hotfix_switch_parse(const char *text)
+{
+    struct hotfix_switch parsed = {0};
+    char unknown[2 * HOTFIX_SHOWN_SIZE] = "";
+    for (struct hotfix_word word; (word = hotfix_next_word(&text)).length;) {
+        enum hotfix_id fix = fix_named(word);
+        size_t used = strlen(unknown);
+        /* After a word that names no fix, "all" may be part of a remark. */
+        if (hotfix_word_is(word, "all") && !used)
+            parsed.all = true;
+        else if (fix != HOTFIX_COUNT)
+            hotfix_add(&parsed.named, fix);
+        else if (!hotfix_word_is(word, "none") && used < HOTFIX_SHOWN_SIZE)
+            snprintf(unknown + used, sizeof unknown - used, "%s%.*s", used ? ", " : "",
+                     (int)word.length, word.start);
+    }
+    parsed.unknown = hotfix_show(unknown, strlen(unknown));
+    return parsed;
+}
+
+hotfix_set hotfix_switched_on(const struct hotfix_switch *enable,
+                              const struct hotfix_switch *disable)
+{
+    hotfix_set on = {0};
+    for (int fix = 0; fix < HOTFIX_COUNT && !disable->all; fix++)
+        if (enable->all || hotfix_catalogue[fix].by_default == HOTFIX_DEFAULT_ON)
+            hotfix_add(&on, fix);
+    return hotfix_without(hotfix_union(on, enable->named), disable->named);
+}

@@ -32,10 +32,13 @@ ompi_hotfix_SOURCES = \
     tool/lib/json.c tool/lib/json.h \
     tool/lib/support.c tool/lib/support.h \
     tool/run/run.c \
+    tool/run/watcher.c tool/run/watcher.h \
+    tool/site/log_place.c tool/site/log_place.h \
     tool/site/ompi.c tool/site/ompi.h \
     tool/site/own_files.c tool/site/own_files.h \
     tool/site/parameter_file.c tool/site/parameter_file.h \
     tool/site/search_path.c tool/site/search_path.h \
+    tool/status/examine.c tool/status/examine.h \
     tool/status/status.c
 
 if HAVE_JANSSON

@@ -62,7 +62,8 @@ static void bring_verb_forward(int argc, char **argv)
 static int dispatch(int argc, char **argv)
 {
     if (same_text(argv[0], "--version")) {
-        printf("ompi-hotfix %s for Open MPI %s\n", HOTFIX_VERSION, built_for_series);
+        printf("ompi-hotfix %s for Open MPI %s\nbuild %s\n", HOTFIX_VERSION, built_for_series,
+               own_build());
         return EXIT_SUCCESS;
     }
     if (same_text(argv[0], "--help") || same_text(argv[0], "-h") || same_text(argv[0], "help")) {

@@ -43,7 +43,7 @@ new job, and removing it restores Open MPI.
 %make_install
 
 %post
-env -i PATH=/usr/bin:/bin HOME=/nonexistent %{_bindir}/ompi-hotfix install --ompi '%{ompi_prefix}' ||
+env -i PATH=/usr/bin:/bin HOME=/nonexistent %{_bindir}/ompi-hotfix install --keep-mode --ompi '%{ompi_prefix}' ||
     echo "ompi-hotfix: the plugins are NOT ACTIVE. Mend the above, then run: ompi-hotfix install" >&2
 
 %preun

@@ -9,5 +9,6 @@ mca_osc_site_la_LDFLAGS = $(PRELOAD_LDFLAGS)
 
 check_PROGRAMS += job-edit-parameters
 job_edit_parameters_CPPFLAGS = $(AM_CPPFLAGS)
+job_edit_parameters_LDADD = libcatalogue.la
 job_edit_parameters_SOURCES = tests/tool/edit_parameters.c \
     tool/lib/files.c tool/site/parameter_file.c tool/lib/support.c

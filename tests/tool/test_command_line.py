@@ -19,7 +19,8 @@ def options_of(verb):
 def test_help_and_version():
     assert re.findall(r"^  (\w+) ", succeeds(tool("--help")).stdout, re.M) == VERBS
     assert tool("help", "run").stdout == tool("run", "-h").stdout != ""
-    assert re.fullmatch(rf"ompi-hotfix \d+\.\d+\.\d+ for Open MPI {install.VERSION[:3]}\n",
+    assert re.fullmatch(rf"ompi-hotfix \d+\.\d+\.\d+ for Open MPI {install.VERSION[:3]}\n"
+                        r"build [0-9a-f]{16}\n",
                         succeeds(tool("--version")).stdout)
 
 
@@ -30,6 +31,8 @@ def test_help_and_version():
     (["status", "--ompi"], "--ompi needs a value"), (["status", "--ompi="], "--ompi needs a value"),
     (["--ompi"], "needs a prefix"), (["status", "--ranks", "2x"], "a positive number"),
     (["check", "--launcher", "srun 'a"], "never closed"), (["check", "x"], 'no fix "x"'),
+    (["install", "--observe", "--keep-mode"], "not both"),
+    (["run", "--log", "/a$b", "true"], "cannot pass on"), (["install", "--log", "on"], "neither"),
     (["status", "-x"], "no option -x"), (["status", "--ran"], "no option --ran"),
     (["list", "--json", "--markdown"], "not both")])
 def test_mistakes(arguments, complaint):

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from support import install, jobs
-from tool_support import (OLDER_VERSION, PLUGIN_FILES, PROBE, REPORT, VERSION, Copy, fails_with,
+from tool_support import (BUILD, OLDER_VERSION, PLUGIN_FILES, PROBE, REPORT, VERSION, Copy, fails_with,
                           leaking_pmix_file, ompi_path, plain_job, plugin_directories, script,
                           status, succeeds, tool)
 
@@ -31,6 +31,8 @@ def test_install_fixes_plain_jobs_and_uninstall_restores_every_byte(sandbox, cop
                             *(sandbox.components / name for name in PLUGIN_FILES)}
     assert all(mode & 0o044 == 0o044 for mode, *_ in changes.values())
 
+    assert f"\nbuild {BUILD}\n" in sandbox.record.read_text()
+
     shutil.rmtree(copy.plugins)
     job = jobs.reproduce(3, "inter_scatter_wait", 1, fixed=False, env=BASIC)
     job.assert_fixed_by("inter_scatter_wait")
@@ -40,6 +42,39 @@ def test_install_fixes_plain_jobs_and_uninstall_restores_every_byte(sandbox, cop
     succeeds(tool("uninstall"))
     sandbox.assert_untouched()
     assert "not installed" in succeeds(tool("uninstall")).stdout
+
+
+def test_observes_then_repairs_and_uninstall_undoes_both(sandbox, tmp_path):
+    log = tmp_path / "the log#1"
+    succeeds(tool("install", "--observe", "--log", log))
+    assert log.stat().st_mode & 0o7777 == 0o1733
+    assert "Nothing needs to change" in succeeds(tool("install", "--keep-mode")).stdout
+    found = status()
+    assert found["active"] and found["setting_problems"] == []
+    assert (found["mode"], found["log"]) == ("observe", str(log))
+    states = {fix["state"] for fix in found["fixes"]}
+    assert "observing" in states and "active" not in states
+
+    said = succeeds(tool("install")).stdout
+    assert "turns on repair" in said and "fixes active" in said and f"logged in {log}" in said
+    # The tool's own jobs have left no line, so the directory goes too.
+    succeeds(tool("uninstall"))
+    sandbox.assert_untouched()
+    assert not log.exists()
+
+
+@pytest.mark.once
+def test_a_mode_that_another_line_outranks_is_taken_back(home):
+    settings = home / ".openmpi/mca-params.conf"
+    succeeds(tool("install", "--user", "--log", "SYSLOG"))
+    before = settings.read_text() + "hotfix_mode = repair"
+    settings.write_text(before)
+    job = fails_with("hotfix_mode = repair, and not observe",
+                     tool("install", "--user", "--observe", "--log", home / "log"))
+    assert "also set on line 1" in job.stderr and "hotfix_log = syslog" in before
+    assert settings.read_text() == before and not (home / "log").exists()
+    succeeds(tool("uninstall", "--user"))
+    assert files_in(home) == {settings.name: "hotfix_mode = repair"}
 
 
 @pytest.mark.once
@@ -207,9 +242,12 @@ def files_in(home):
 @pytest.mark.once
 @pytest.mark.parametrize("upgrade", [False, True])
 def test_reads_a_record_of_format_1(format_1, home, upgrade):
+    written = (format_1 / "record").read_text().splitlines()[1:]
     if upgrade:
         succeeds(tool("install", "--user"))
         assert not (format_1.parent / "mca_coll_retired.so").exists()
+        kept = {line for line in written if line.split()[0] not in ("version", "plugin")}
+        assert kept < set((format_1 / "record").read_text().splitlines())
     succeeds(tool("uninstall", "--user"))
     assert files_in(home) == {"mca_pml_sync.so": "found there",
                               "100%.conf": "mca_base_component_path = /x\n"}
@@ -220,7 +258,7 @@ def test_reads_a_record_of_format_1(format_1, home, upgrade):
 def test_reads_a_record_that_an_editor_has_saved(format_1, home, ending):
     record, created = format_1 / "record", home / "ends in a blank "
     created.mkdir()
-    record.write_text(record.read_text().replace("\nend", f"\ndirectory {created}\nend")
+    record.write_text("\ufeff" + record.read_text().replace("\nend", f"\ndirectory {created}\nend")
                       .replace("\n", ending))
     succeeds(tool("uninstall", "--user"))
     assert files_in(home) == {"mca_pml_sync.so": "found there",
@@ -238,7 +276,7 @@ def test_says_that_our_line_stays_once_the_user_has_changed_it(format_1, home):
 
 @pytest.mark.once
 @pytest.mark.parametrize("old, new, complaint", [
-    ("record 1", "record 2", "has format 2"), ("ompi-hotfix-record", "", "is damaged"),
+    ("record 1", "record 3", "has format 3"), ("ompi-hotfix-record", "", "is damaged"),
     ("record 1", "record 1x", "its first line"), ("end\n", "", "is damaged"),
     (" mca_pml_sync", " ../mca_pml_sync", "cannot understand"),
     ("version", "colour", 'cannot understand "colour')])
@@ -274,7 +312,8 @@ def test_edits_of_parameter_files_are_exactly_undone(tmp_path, text):
     assert (tmp_path / "package cache").read_bytes() == text
     assert edit("uncomment") == text
     assert edit("prepend", "prepend").count(b"USER_DEFAULT") == 1
-    assert edit("unprepend") == text
+    assert edit("observe", "observe").count(b"hotfix_") == 2
+    assert edit("unprepend", "repair") == text
     assert path.stat().st_mode & 0o777 == 0o640
 
 

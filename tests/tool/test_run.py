@@ -1,4 +1,5 @@
 """ompi-hotfix run."""
+import json
 import os
 import shutil
 import signal
@@ -77,6 +78,7 @@ def test_reaches_other_nodes_from_an_odd_path(tmp_path, name):
     job = run(*jobs.launcher("1,1"), "-n", 2, PROBE, program=copy.tool, env={"BASH_ENV": forget})
     assert_active(job, directory=copy.plugins)
     assert {process.node for process in job.processes} == {"node0", "node1"}
+    assert job.messages == []
 
 
 @pytest.mark.once
@@ -184,6 +186,28 @@ def test_is_not_silently_shadowed(sandbox, older):
     assert_active(job, ranks=1)
     assert job.messages == []
     assert succeeds(older("run", "true")).output == ""
+
+
+def test_observes_and_logs(tmp_path):
+    job = succeeds(tool("run", "--observe", "--log", tmp_path / "a log", *ONE_RANK, PROBE,
+                        env={**REPORT, "OMPI_MCA_hook_hotfix_mode": "repair"}))
+    assert job.states("coll_mixed_types") == {"observing"} and job.messages == []
+    [line] = (path.read_text() for path in (tmp_path / "a log").iterdir())
+    assert json.loads(line)["mode"] == "observe"
+
+
+@pytest.mark.once
+@pytest.mark.parametrize("lost, warns", [(f"OMPI_MCA_{LONG}", True), ("NOTHING", False)])
+def test_warns_if_no_rank_loads_the_plugins(tmp_path, lost, warns):
+    # The pipe stays open until the watcher has ended.
+    through_pipe = script(tmp_path / "job", 'set -o pipefail; "$@" 2>&1 | cat; status=$?; ls; '
+                                            'exit $status')
+    job = jobs.run([through_pipe, install.TOOL, "run", *MPIRUN, "env", "-u", lost,
+                    install.BUILD / "job-common", "healthy"], fixed=False)
+    job.assert_passed()
+    assert [message.split(",")[0] for message in job.messages
+            ] == ["no rank loaded the plugins"] * warns
+    assert "ompi-hotfix." not in job.stdout
 
 
 @pytest.mark.once

@@ -5,7 +5,7 @@ import shlex
 import pytest
 
 from support import install, jobs
-from tool_support import (Copy, imitation_prefix, make_variable, ompi_path, script, status,
+from tool_support import (BUILD, Copy, imitation_prefix, make_variable, ompi_path, script, status,
                           succeeds, tool)
 
 FIX = "inter_scatter_wait"
@@ -30,6 +30,8 @@ def test_gives_each_fix_its_state():
     found = with_plugins()
     assert found["active"] and found["ompi_version"] == install.VERSION
     assert found["loaded_from"] == [str(install.PLUGINS)]
+    assert (found["plugin_build"], found["mode"], found["log"]) == (BUILD, "repair", None)
+    assert found["notes"] == found["setting_problems"] == []
     catalogue = json.loads(tool("list", "--json").stdout)["fixes"]
     assert [entry["id"] for entry in found["fixes"]] == [entry["id"] for entry in catalogue]
     for entry in catalogue:
@@ -40,15 +42,38 @@ def test_gives_each_fix_its_state():
             assert state == "off" and "hotfix_enable" in reason
         elif entry["id"] in CALL_UCX and make_variable("BUILT_WITH_UCX") == "0":
             assert state == "off" and "without UCX" in reason
+        elif state == "not-in-use":
+            assert reason and entry["id"] != FIX
         else:
             assert (state, reason) == ("active", None)
 
 
 @pytest.mark.once
-def test_text_names_the_switch():
-    job = tool("run", install.TOOL, "status", env={"OMPI_MCA_hotfix_disable": FIX})
-    [line] = [line for line in succeeds(job).stdout.splitlines() if f" {FIX} " in line]
-    assert line.split()[1] == "off" and "hotfix_disable" in line
+def test_text_names_the_mode_the_switch_and_bad_settings(home):
+    (home / ".openmpi").mkdir()
+    (home / ".openmpi/mca-params.conf").write_text(
+        f"hotfix_disable = {FIX}  # not all\nhotfix_log = /nowhere\nhotfix_lgo = syslog\n")
+    lines = succeeds(tool("run", "--observe", install.TOOL, "status",
+                          env={"OMPI_MCA_hotfix_report": "loud"})).stdout.splitlines()
+    assert {f"Build: {BUILD}", "Mode: observe", "Log: /nowhere"} < set(lines)
+    assert lines[-1].startswith("OBSERVING: 0 on")
+    rows = {line.split()[0]: line.split(maxsplit=2)[1:] for line in lines if line.startswith(" ")}
+    assert rows[FIX] == ["off", "switched off by hotfix_disable"]
+    assert rows["coll_mixed_types"] == ["observing"]
+    assert all(len(row) == 2 for row in rows.values() if row[0] != "observing")
+    name, value, directory = (line for line in lines if line.startswith("Setting: "))
+    assert "mca-params.conf:3: there is no parameter hotfix_lgo" in name
+    assert 'hotfix_report: "loud"' in value and "/nowhere: No such file" in directory
+
+
+@pytest.mark.once
+def test_plugins_that_are_silent_at_level_3(tmp_path):
+    """As the first release's are."""
+    launcher = launcher_with_wrapper(tmp_path, jobs.launcher(),
+                                     "OMPI_MCA_hotfix_report=${OMPI_MCA_hotfix_report/3/0}")
+    found = with_plugins("--launcher", launcher)
+    assert found["active"] and state_of(FIX, found) == ("active", None)
+    assert found["plugin_build"] is None and "an earlier build" in found["notes"][0]
 
 
 @pytest.mark.once

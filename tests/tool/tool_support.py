@@ -14,6 +14,7 @@ REPORT = {"OMPI_MCA_hotfix_report": "2"}
 MPIRUN = [*jobs.launcher(), "-n", "2"]
 PLUGIN_FILES = sorted(path.name for path in install.PLUGINS.glob("mca_*.so"))
 VERSION = subprocess.check_output([install.TOOL, "--version"], text=True).split()[1]
+BUILD = subprocess.check_output([install.TOOL, "--version"], text=True).split()[-1]
 OLDER_VERSION = "".join("0" if character.isdigit() else "." for character in VERSION)
 
 

@@ -2,8 +2,8 @@
 
 #include "tool/install/sharing.h"
 #include "tool/lib/files.h"
+#include "tool/site/log_place.h"
 #include "tool/site/own_files.h"
-#include "tool/site/parameter_file.h"
 #include "tool/site/search_path.h"
 
 #include <errno.h>
@@ -71,7 +71,7 @@ static void plan_edits(struct plan *plan, const struct ompi *ompi, const struct 
         return;
     if (target->is_users) {
         if (same_text(ompi->search_path_source, "default"))
-            plan->prepend_to = text_of("%s/mca-params.conf", parent_of(target->directory));
+            plan->prepend_to = target->parameter_file;
         return;
     }
     plan->comment_in = leaking_pmix_file(trial);
@@ -82,19 +82,58 @@ static void plan_edits(struct plan *plan, const struct ompi *ompi, const struct 
              target->directory, trial->inherited);
 }
 
-struct plan make_plan(const struct ompi *ompi, const struct target *target,
-                      const struct record *record, const struct survey *trial)
+/* A log that was set before may be on a file system that only the compute nodes have. */
+static void plan_log(struct plan *plan)
 {
-    struct plan plan = {0};
+    const char *log = plan->settings.log;
+    if (!is_log_directory(log) || same_text(log, plan->settings_before.log))
+        return;
+    plan->log_directory = exists(log) ? NULL : log;
+    const char *problem = exists(log) ? log_directory_problem(log) : why_unwritable(log);
+    if (!problem && !exists(parent_of(log)))
+        problem = text_of("there is no %s to hold the log's directory", parent_of(log));
+    if (problem)
+        fail(EXIT_FAILURE, "%s. Nothing was changed.", problem);
+}
+
+struct plan make_plan(const struct ompi *ompi, const struct target *target,
+                      const struct record *record, const struct survey *trial,
+                      struct installed_settings settings)
+{
+    struct plan plan = {.settings = settings,
+                        .settings_before = installed_settings_in(target->parameter_file)};
     add_missing_directories(&plan, target->directory);
     plan_plugins(&plan, target, record);
     plan_edits(&plan, ompi, target, trial);
+    plan_log(&plan);
     return plan;
+}
+
+bool plan_changes_settings(const struct plan *plan)
+{
+    return plan->settings.observes != plan->settings_before.observes ||
+           !same_text(plan->settings.log, plan->settings_before.log);
 }
 
 bool plan_is_empty(const struct plan *plan)
 {
-    return !plan->plugins.count && !plan->obsolete.count && !plan->comment_in && !plan->prepend_to;
+    return !plan->plugins.count && !plan->obsolete.count && !plan->comment_in &&
+           !plan->prepend_to && !plan_changes_settings(plan);
+}
+
+static void print_settings(const struct plan *plan, const char *file, const char *prefix)
+{
+    struct installed_settings now = plan->settings, before = plan->settings_before;
+    if (plan->log_directory)
+        printf("%screate %s\n", prefix, plan->log_directory);
+    if (now.observes && !before.observes)
+        printf("%sset hotfix_mode = observe in %s\n", prefix, file);
+    if (before.observes && !now.observes)
+        printf("%stake hotfix_mode out of %s, which turns on repair\n", prefix, file);
+    if (!same_text(now.log, before.log) && now.log[0])
+        printf("%sset hotfix_log = %s in %s\n", prefix, now.log, file);
+    if (before.log[0] && !now.log[0])
+        printf("%stake hotfix_log out of %s\n", prefix, file);
 }
 
 void print_plan(const struct plan *plan, const struct target *target, const char *prefix)
@@ -103,6 +142,7 @@ void print_plan(const struct plan *plan, const struct target *target, const char
         printf("%screate %s\n", prefix, plan->directories.items[i]);
     if (!plan_is_empty(plan))
         printf("%srecord the changes in %s\n", prefix, target->record_file);
+    print_settings(plan, target->parameter_file, prefix);
     for (size_t i = 0; i < plan->plugins.count; i++) {
         const char *name = plan->plugins.items[i], *file = installed_file(target, name);
         const char *action = is_present(file) ? "upgrade" : "add";

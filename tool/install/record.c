@@ -1,5 +1,6 @@
 #include "tool/install/record.h"
 
+#include "common/lib/checksum.h"
 #include "tool/lib/files.h"
 
 #include <ctype.h>
@@ -8,9 +9,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Every later release must still read each earlier format. */
+/* Every later release must still read each earlier format. The second added "build" and
+ * "configured". */
 enum {
-    FORMAT = 1,
+    FORMAT = 2,
     CHECKSUM_DIGITS = 16
 };
 
@@ -21,6 +23,7 @@ static const char *const key_names[RECORD_KEY_COUNT] = {
     [RECORD_DIRECTORY] = "directory", [RECORD_PLUGIN] = "plugin",
     [RECORD_REPLACED] = "replaced",   [RECORD_COMMENTED] = "commented",
     [RECORD_PREPENDED] = "prepended", [RECORD_CREATED] = "created",
+    [RECORD_BUILD] = "build",         [RECORD_CONFIGURED] = "configured",
 };
 
 void record_add(struct record *record, enum record_key key, const char *value)
@@ -45,8 +48,8 @@ char *plugin_entry(const char *name, const char *path)
     struct content content = read_file(path);
     if (!content.bytes)
         return NULL;
-    return text_of("%0*" PRIx64 " %s", CHECKSUM_DIGITS, checksum(content.bytes, content.size),
-                   name);
+    return text_of("%0*" PRIx64 " %s", CHECKSUM_DIGITS,
+                   hotfix_checksum(HOTFIX_EMPTY_CHECKSUM, content.bytes, content.size), name);
 }
 
 struct list recorded_plugins(const struct record *record)
@@ -94,7 +97,7 @@ static bool is_valid(enum record_key key, const char *value)
                is_valid(RECORD_REPLACED, value + CHECKSUM_DIGITS + (value[CHECKSUM_DIGITS] == ' '));
     if (key == RECORD_REPLACED)
         return after_prefix(value, "mca_") && !strpbrk(value, "/ \t");
-    return key == RECORD_VERSION || value[0] == '/';
+    return key == RECORD_VERSION || key == RECORD_BUILD || value[0] == '/';
 }
 
 static bool read_line(const char *line, struct record *record)
@@ -130,12 +133,12 @@ const char *read_record(const char *path, struct record *record)
     struct content content = read_file(path);
     if (!content.bytes)
         return errno == ENOENT ? NULL : text_of("cannot read %s: %s", path, strerror(errno));
-    struct list lines = lines_of(content.bytes);
+    struct list lines = lines_of(without_byte_order_mark(content.bytes));
     const char *format = lines.count ? after_prefix(lines.items[0], heading) : NULL;
     if (!format || !format[0] || format[strspn(format, "0123456789")])
         return text_of("%s is damaged: its first line is not \"%sN\"", path, heading);
-    if (!same_text(format, text_of("%d", FORMAT)))
-        return text_of("%s has format %s, and this ompi-hotfix reads format %d. Use the release "
+    if (strtol(format, NULL, 10) < 1 || strtol(format, NULL, 10) > FORMAT)
+        return text_of("%s has format %s, and this ompi-hotfix reads 1 to %d. Use the release "
                        "that wrote it, or a later one.",
                        path, format, FORMAT);
     if (!same_text(lines.items[lines.count - 1], "end"))
@@ -149,7 +152,8 @@ const char *read_record(const char *path, struct record *record)
 
 bool write_record(const char *path, const struct record *record)
 {
-    char *text = text_of("%s%d\n", heading, FORMAT);
+    /* The list of leftovers has neither new key, so an earlier release can go on from it. */
+    char *text = text_of("%s%d\n", heading, record_get(record, RECORD_BUILD) ? FORMAT : 1);
     for (int key = 0; key < RECORD_KEY_COUNT; key++)
         for (size_t i = 0; i < record->values[key].count; i++)
             text =

@@ -6,14 +6,16 @@
 #include "tool/lib/support.h"
 
 enum record_key {
-    RECORD_STATE,     /* "installing" or "installed" */
-    RECORD_VERSION,   /* of ompi-hotfix */
-    RECORD_DIRECTORY, /* was created; parents come first */
-    RECORD_PLUGIN,    /* "CHECKSUM NAME": a file that we put into the component directory */
-    RECORD_REPLACED,  /* a file of that name was there, and is kept */
-    RECORD_COMMENTED, /* a parameter file whose search path we commented out */
-    RECORD_PREPENDED, /* one to which we added ours */
-    RECORD_CREATED,   /* one that did not exist before that */
+    RECORD_STATE,      /* "installing" or "installed" */
+    RECORD_VERSION,    /* of ompi-hotfix */
+    RECORD_BUILD,      /* its fingerprint */
+    RECORD_DIRECTORY,  /* was created; parents come first */
+    RECORD_PLUGIN,     /* "CHECKSUM NAME": a file that we put into the component directory */
+    RECORD_REPLACED,   /* a file of that name was there, and is kept */
+    RECORD_COMMENTED,  /* a parameter file whose search path we commented out */
+    RECORD_PREPENDED,  /* one to which we added ours */
+    RECORD_CONFIGURED, /* one to which we added the mode or the log */
+    RECORD_CREATED,    /* one that did not exist before that */
     RECORD_KEY_COUNT
 };
 

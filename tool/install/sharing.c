@@ -82,6 +82,7 @@ void keep_parameter_files_alive(const struct target *target, const struct record
     struct list files = {0};
     append_all(&files, record->values[RECORD_COMMENTED]);
     append_all(&files, record->values[RECORD_PREPENDED]);
+    append_all(&files, record->values[RECORD_CONFIGURED]);
     for (size_t i = 0; i < files.count && target->is_shared; i++) {
         char *file = realpath(files.items[i], NULL);
         if (file)

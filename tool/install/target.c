@@ -25,10 +25,13 @@ struct target target_of(const struct ompi *ompi, bool is_users)
     if (directory[0] != '/' || after_prefix(directory, "/.openmpi/"))
         fail(EXIT_FAILURE, "cannot use %s: HOME must be an absolute path", directory);
     const char *store = text_of("%s/ompi-hotfix", directory);
+    const char *parameter_file = is_users ? text_of("%s/mca-params.conf", parent_of(directory))
+                                          : text_of("%s/openmpi-mca-params.conf", ompi->sysconfdir);
     return (struct target){.directory = directory,
                            .store = store,
                            .record_file = text_of("%s/record", store),
                            .leftovers_file = text_of("%s/leftovers", store),
+                           .parameter_file = parameter_file,
                            .is_users = is_users};
 }
 

@@ -11,6 +11,7 @@
 
 struct target {
     const char *directory, *store, *record_file, *leftovers_file;
+    const char *parameter_file; /* the site's or the user's */
     bool is_users;
     bool is_shared; /* with other nodes; see sharing.h */
 };

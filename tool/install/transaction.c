@@ -4,8 +4,8 @@
 #include "tool/install/undo.h"
 #include "tool/jobs/job.h"
 #include "tool/lib/files.h"
+#include "tool/site/log_place.h"
 #include "tool/site/own_files.h"
-#include "tool/site/parameter_file.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -61,10 +61,11 @@ static bool keep_as(const char *file, const char *name)
     return copy_file(file, name, keeps_owner ? file : NULL);
 }
 
-static void record_plan(struct record *record, const struct plan *plan)
+static void record_plan(struct record *record, const struct plan *plan, const struct target *target)
 {
     record_set(record, RECORD_STATE, "installing");
     record_set(record, RECORD_VERSION, HOTFIX_VERSION);
+    record_set(record, RECORD_BUILD, own_build());
     for (size_t i = 0; i < plan->directories.count; i++)
         record_add(record, RECORD_DIRECTORY, plan->directories.items[i]);
     for (size_t i = 0; i < plan->plugins.count; i++)
@@ -78,6 +79,12 @@ static void record_plan(struct record *record, const struct plan *plan)
         record_add(record, RECORD_PREPENDED, plan->prepend_to);
     if (plan->prepend_to && !exists(plan->prepend_to))
         record_add(record, RECORD_CREATED, plan->prepend_to);
+    if (plan->log_directory)
+        record_add(record, RECORD_DIRECTORY, plan->log_directory);
+    if (plan_changes_settings(plan))
+        record_add(record, RECORD_CONFIGURED, target->parameter_file);
+    if (plan_changes_settings(plan) && !exists(target->parameter_file))
+        record_add(record, RECORD_CREATED, target->parameter_file);
 }
 
 static bool write_intentions(struct transaction *transaction)
@@ -86,7 +93,7 @@ static bool write_intentions(struct transaction *transaction)
     const struct plan *plan = transaction->plan;
     for (int key = 0; key < RECORD_KEY_COUNT; key++)
         append_all(&transaction->record.values[key], transaction->before.values[key]);
-    record_plan(&transaction->record, plan);
+    record_plan(&transaction->record, plan, target);
     for (size_t i = 0; i < plan->directories.count; i++)
         if (!make_directory(plan->directories.items[i]))
             return false;
@@ -110,6 +117,16 @@ static bool stage_plugin(const struct transaction *transaction, const char *name
             keep_as(file, stored_file(target, STORED_ORIGINAL, name)));
 }
 
+static bool put_settings(const struct transaction *transaction, struct installed_settings settings)
+{
+    const char *file = transaction->target->parameter_file;
+    if (!plan_changes_settings(transaction->plan))
+        return true;
+    keep_parameter_files_alive(transaction->target, &transaction->record);
+    return set_installed_settings(file, settings,
+                                  contains(transaction->record.values[RECORD_CREATED], file));
+}
+
 bool transaction_apply(struct transaction *transaction)
 {
     const struct target *target = transaction->target;
@@ -124,6 +141,10 @@ bool transaction_apply(struct transaction *transaction)
             return false;
     if (interrupted())
         return complain("interrupted");
+    /* Before the plugins, so that no job is repaired where the site wants to observe. */
+    if ((plan->log_directory && !make_log_directory(plan->log_directory, !target->is_users)) ||
+        !put_settings(transaction, plan->settings))
+        return false;
     /* Now, because a roll-back must not fail for it, and another admin may not link to them. */
     for (size_t i = 0; i < plan->plugins.count; i++)
         keep_alive(target, stored_file(target, STORED_NEXT, plan->plugins.items[i]),
@@ -179,7 +200,10 @@ static bool return_to_earlier_install(struct transaction *transaction)
         record_add(&edits, RECORD_COMMENTED, plan->comment_in);
     if (plan->prepend_to)
         record_add(&edits, RECORD_PREPENDED, plan->prepend_to);
+    if (plan->log_directory)
+        rmdir(plan->log_directory);
     return undone && undo_plugins(target, &transaction->record, added, UNDO_QUIETLY) &&
+           put_settings(transaction, plan->settings_before) &&
            undo_edits(target, &edits, UNDO_QUIETLY) &&
            (!transaction->record_replaced ||
             move_file(stored_file(target, STORED_PREVIOUS, "record"), target->record_file));

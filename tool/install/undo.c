@@ -67,6 +67,12 @@ bool undo_edits(const struct target *target, const struct record *record, enum u
     for (size_t i = 0; i < files.count; i++)
         if (announce(mode, "restore mca_base_component_path in", files.items[i]))
             undone &= uncomment_search_path(files.items[i]);
+    files = record->values[RECORD_CONFIGURED];
+    for (size_t i = 0; i < files.count; i++)
+        if (announce(mode, "take our mode and log out of", files.items[i]))
+            undone &=
+                set_installed_settings(files.items[i], (struct installed_settings){false, ""},
+                                       contains(record->values[RECORD_CREATED], files.items[i]));
     files = record->values[RECORD_PREPENDED];
     for (size_t i = 0; i < files.count; i++)
         if (announce(mode, "take our search path out of", files.items[i]))

@@ -26,7 +26,9 @@ static void explain_absence(const struct target *target)
 static void require_writable(const struct target *target, const struct record *record)
 {
     const char *obstacle = why_unwritable(target->directory);
-    struct list edited = record->values[RECORD_COMMENTED];
+    struct list edited = {0};
+    append_all(&edited, record->values[RECORD_COMMENTED]);
+    append_all(&edited, record->values[RECORD_CONFIGURED]);
     for (size_t i = 0; i < edited.count && !obstacle; i++)
         if (exists(edited.items[i]))
             obstacle = why_unwritable(parent_of(edited.items[i]));

@@ -1,5 +1,6 @@
 #include "tool/jobs/job.h"
 
+#include "common/lib/clock.h"
 #include "tool/lib/capture.h"
 #include "tool/lib/files.h"
 
@@ -61,9 +62,7 @@ void end_if_interrupted(void)
 
 double seconds_now(void)
 {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
+    return (double)nanoseconds_now() * 1e-9;
 }
 
 void pause_briefly(void)
@@ -157,9 +156,7 @@ static int wait_for_launcher(pid_t launcher, double limit)
 
 static char *make_work_directory(void)
 {
-    const char *temporary = getenv("TMPDIR");
-    if (!temporary || temporary[0] != '/')
-        temporary = "/tmp";
+    const char *temporary = temporary_directory();
     char *work = mkdtemp(text_of("%s/ompi-hotfix.XXXXXX", temporary));
     if (!work)
         dprintf(STDOUT_FILENO, "cannot make a directory in %s: %s\n", temporary, strerror(errno));
@@ -216,12 +213,18 @@ struct job_result run_job(const struct job *job)
     return result;
 }
 
+static bool is_for_programs(const char *line)
+{
+    const char *ours = strstr(line, "ompi-hotfix: ");
+    const char *field = ours ? strchr(ours + strlen("ompi-hotfix: "), ' ') : NULL;
+    return (field && after_prefix(field, " rank=")) || after_prefix(line, "PROBE ");
+}
+
 char *last_lines(const char *output)
 {
     struct list lines = split(output, "\n"), shown = {0};
     for (size_t i = 0; i < lines.count; i++)
-        if (!strstr(lines.items[i], "ompi-hotfix: process ") &&
-            !after_prefix(lines.items[i], "PROBE "))
+        if (!is_for_programs(lines.items[i]))
             append(&shown, text_of("\n    %s", lines.items[i]));
     size_t skipped = shown.count > LINES_SHOWN ? shown.count - LINES_SHOWN : 0;
     return joined(

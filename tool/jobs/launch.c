@@ -16,6 +16,7 @@ static const char *const common_environment[] = {
     "PRTE_ALLOW_RUN_AS_ROOT_CONFIRM=1",
     "OMPI_MCA_mpi_yield_when_idle=1",
     "OMPI_MCA_hotfix_report=2",
+    "OMPI_HOTFIX_UNLOGGED=1",
     /* mpirun would wait for seconds after each failure. */
     "OMPI_MCA_odls_base_sigkill_timeout=0",
     "PRTE_MCA_odls_base_sigkill_timeout=0",

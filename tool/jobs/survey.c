@@ -54,11 +54,12 @@ static struct list nodes_without_report(struct list processes, struct reports re
     return nodes;
 }
 
-struct survey run_survey(const struct launch *launch, int ranks, struct list environment)
+static struct survey survey_at_level(const struct launch *launch, int ranks,
+                                     struct list environment, int level)
 {
-    ranks = ranks ? ranks : SMALLEST_JOB;
     struct job job = job_for(launch, text_of("%d", ranks), "probe", NULL);
     append_all(&job.environment, environment);
+    append(&job.environment, text_of("OMPI_MCA_hotfix_report=%d", level));
     job.limit = SECONDS_ALLOWED;
     struct job_result result = run_job(&job);
 
@@ -67,6 +68,7 @@ struct survey run_survey(const struct launch *launch, int ranks, struct list env
     struct survey survey = {
         .failure = failure_of(&job, &result, processes.count, ranks),
         .reports = reports_in(result.output),
+        .setting_problems = setting_problems_in(result.output),
         .modules = lines_after(lines, "module="),
         .searched = searched ? searched : "",
         .inherited = line_after(lines, "inherited="),
@@ -77,6 +79,26 @@ struct survey run_survey(const struct launch *launch, int ranks, struct list env
         if (!contains(survey.directories, parent_of(plugins.items[i])))
             append(&survey.directories, parent_of(plugins.items[i]));
     return survey;
+}
+
+struct survey run_survey(const struct launch *launch, int ranks, struct list environment)
+{
+    ranks = ranks ? ranks : SMALLEST_JOB;
+    struct survey survey = survey_at_level(launch, ranks, environment, 3);
+    if (survey.failure || !survey.directories.count || !survey.bare_nodes.count)
+        return survey;
+    /* The first release's plugins, which an upgrade finds installed, print nothing at level 3. */
+    struct survey again = survey_at_level(launch, ranks, environment, 2);
+    return again.reports.count > survey.reports.count ? again : survey;
+}
+
+static bool has_working_fix(const struct report *report)
+{
+    for (size_t i = 0; i < report->fields.count; i++)
+        if (strstr(report->fields.items[i], "=active:") ||
+            strstr(report->fields.items[i], "=observing:"))
+            return true;
+    return false;
 }
 
 const char *survey_problem(const struct survey *survey)
@@ -91,9 +113,32 @@ const char *survey_problem(const struct survey *survey)
         return text_of("no plugin was loaded on %s", joined(survey->bare_nodes, ", "));
     for (size_t i = 0; i < survey->reports.count; i++) {
         const struct report *report = &survey->reports.items[i];
-        if (report->problem[0])
+        if (report->problem[0] && !has_working_fix(report))
             return text_of("the plugins stand down on %s: %s", report_field(report, "node"),
                            report->problem);
     }
     return NULL;
+}
+
+const char *survey_shortfall(const struct survey *survey)
+{
+    for (size_t i = 0; i < survey->reports.count; i++) {
+        const struct report *report = &survey->reports.items[i];
+        if (report->problem[0])
+            return text_of("some fixes stand down on %s: %s", report_field(report, "node"),
+                           report->problem);
+    }
+    return NULL;
+}
+
+struct list survey_values(const struct survey *survey, const char *key, const char *otherwise)
+{
+    struct list values = {0};
+    for (size_t i = 0; i < survey->reports.count; i++) {
+        const char *value = report_field(&survey->reports.items[i], key);
+        value = value[0] ? value : otherwise;
+        if (!contains(values, value))
+            append(&values, value);
+    }
+    return values;
 }

@@ -8,6 +8,7 @@
 struct survey {
     const char *failure; /* why the job did not work, or NULL */
     struct reports reports;
+    struct list setting_problems;
     struct list directories; /* that plugins were loaded from */
     struct list bare_nodes;  /* with a process that had none */
     struct list modules;     /* of collectives: "NAME above|below CALL..." */
@@ -19,7 +20,13 @@ struct survey {
 /* With 0 `ranks`, the smallest job that communicates. */
 struct survey run_survey(const struct launch *launch, int ranks, struct list environment);
 
-/* Why the plugins did not work in every process, or NULL if they did. */
+/* Why some process had no working plugins, or NULL. */
 const char *survey_problem(const struct survey *survey);
+
+/* Why some fixes stood down in a process, or NULL. */
+const char *survey_shortfall(const struct survey *survey);
+
+/* Each value that some process gives a field. `otherwise` stands for a missing or empty one. */
+struct list survey_values(const struct survey *survey, const char *key, const char *otherwise);
 
 #endif

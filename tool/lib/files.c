@@ -26,8 +26,10 @@ struct content read_descriptor(int descriptor)
             read(descriptor, content.bytes + content.size, capacity - content.size - 1);
         if (length == 0)
             break;
-        if (length < 0 && errno != EINTR)
+        if (length < 0 && errno != EINTR) {
+            free(content.bytes);
             return (struct content){0};
+        }
         content.size += length > 0 ? (size_t)length : 0;
     }
     content.bytes[content.size] = '\0';
@@ -49,15 +51,6 @@ bool same_content(struct content a, struct content b)
     return a.bytes && b.bytes && a.size == b.size && memcmp(a.bytes, b.bytes, a.size) == 0;
 }
 
-/* FNV-1a. Records hold these values, so it must stay as it is. */
-uint64_t checksum(const char *bytes, size_t size)
-{
-    uint64_t hash = UINT64_C(0xcbf29ce484222325);
-    for (size_t i = 0; i < size; i++)
-        hash = (hash ^ (unsigned char)bytes[i]) * UINT64_C(0x100000001b3);
-    return hash;
-}
-
 bool exists(const char *path)
 {
     struct stat status;
@@ -72,6 +65,12 @@ bool same_file(const char *a, const char *b)
 char *parent_of(const char *path)
 {
     return dirname(text_of("%s", path));
+}
+
+const char *temporary_directory(void)
+{
+    const char *named = getenv("TMPDIR");
+    return named && named[0] == '/' ? named : "/tmp";
 }
 
 /* Access lists and security labels. The file system or the user's rights may not allow them. */

@@ -17,13 +17,11 @@ struct content read_file(const char *path);
 struct content read_descriptor(int descriptor);
 bool same_content(struct content a, struct content b);
 
-/* Tells files apart. It is no defence against forgery. */
-uint64_t checksum(const char *bytes, size_t size);
-
 /* True of a dangling link too. */
 bool exists(const char *path);
 bool same_file(const char *a, const char *b);
 char *parent_of(const char *path);
+const char *temporary_directory(void);
 
 /* Makes a file that anyone can read, or one with the owner and permissions of the file `model`,
  * and waits until it is on the disk. Leaves nothing if it fails. */

@@ -62,6 +62,12 @@ const char *after_prefix(const char *text, const char *prefix)
     return strncmp(text, prefix, length) == 0 ? text + length : NULL;
 }
 
+const char *without_byte_order_mark(const char *text)
+{
+    const char *rest = after_prefix(text, "\ufeff");
+    return rest ? rest : text;
+}
+
 void append(struct list *list, const char *item)
 {
     list->items = resized(list->items, list->count + 2, sizeof *list->items);
@@ -96,12 +102,13 @@ struct list split(const char *text, const char *separators)
 
 char *joined(struct list list, const char *separator)
 {
-    char *text = text_of("%s", list.count ? list.items[0] : "");
-    for (size_t i = 1; i < list.count; i++) {
-        char *longer = text_of("%s%s%s", text, separator, list.items[i]);
-        free(text);
-        text = longer;
-    }
+    size_t size = 1;
+    for (size_t i = 0; i < list.count; i++)
+        size += strlen(separator) + strlen(list.items[i]);
+    char *text = resized(NULL, size, 1), *end = text;
+    *end = '\0';
+    for (size_t i = 0; i < list.count; i++)
+        end = stpcpy(stpcpy(end, i ? separator : ""), list.items[i]);
     return text;
 }
 

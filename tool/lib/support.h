@@ -27,6 +27,8 @@ bool same_text(const char *a, const char *b);
 /* What follows `prefix` in `text`, or NULL if it starts otherwise. */
 const char *after_prefix(const char *text, const char *prefix);
 
+const char *without_byte_order_mark(const char *text);
+
 /* `items` ends with NULL, as execvp wants, once the list has one. */
 struct list {
     char **items;

@@ -2,6 +2,8 @@
 #include "tool/commands.h"
 #include "tool/lib/capture.h"
 #include "tool/lib/files.h"
+#include "tool/run/watcher.h"
+#include "tool/site/log_place.h"
 #include "tool/site/search_path.h"
 
 #include <errno.h>
@@ -122,12 +124,33 @@ static char **activate(const struct options *options, const struct ompi *ompi)
     return command.items;
 }
 
+static void set_parameter(const char *name, const char *value)
+{
+    /* Under these names it would outrank ours. */
+    change_environment(split(
+        text_of("OMPI_MCA_ompi_%s OMPI_MCA_hook_%s OMPI_MCA_ompi_hook_%s", name, name, name), " "));
+    setenv(text_of("OMPI_MCA_%s", name), value, 1);
+}
+
+static void apply_settings(const struct options *options)
+{
+    const char *log = log_place_of(options);
+    if (has_option(options, &observe_option))
+        set_parameter("hotfix_mode", "observe");
+    if (log)
+        set_parameter("hotfix_log", log[0] ? log : "none");
+    /* A log is not worth a job. */
+    if (is_log_directory(log) && make_log_directory(log, false) && log_directory_problem(log))
+        complain("%s", log_directory_problem(log));
+}
+
 static int command_run(const struct options *options)
 {
     char **command = options->operands.items;
     if (!command || !command[0])
         fail(EXIT_USAGE, "run needs a command: ompi-hotfix run -- COMMAND...");
 
+    apply_settings(options);
     struct ompi ompi = ompi_of_command(options);
     if (options->ompi)
         putenv(path_setting_for(&ompi));
@@ -138,6 +161,7 @@ static int command_run(const struct options *options)
     else
         command = activate(options, &ompi);
 
+    start_watcher();
     execvp(command[0], command);
     /* The shell's statuses. */
     fail(errno == ENOENT ? 127 : 126, "cannot run %s: %s", command[0], strerror(errno));
@@ -146,11 +170,12 @@ static int command_run(const struct options *options)
 const struct command run_command = {
     .name = "run",
     .run = command_run,
-    .options = {{&ompi_option, &first_option}},
+    .options = {{&ompi_option, &observe_option, &log_option, &first_option}},
     .operands = "-- COMMAND...",
     .takes_command = true,
     .summary = "run a command with the fixes active, and the install untouched",
-    .details = "The command may be mpirun, prte, prun, srun, or a script that calls them. Signals "
-               "reach it,\n"
-               "and its exit status is the tool's.",
+    .details =
+        "The command may be mpirun, prte, prun, srun, or a script that calls them. Signals "
+        "reach it,\n"
+        "and its exit status is the tool's. A warning follows if no rank loaded the plugins.",
 };

@@ -37,13 +37,14 @@ bool ask_ompi(const char *info, struct list environment, struct ompi *ompi)
         .prefix = value_of(listing, "path:prefix:"),
         .bindir = value_of(listing, "path:bindir:"),
         .libdir = value_of(listing, "path:libdir:"),
+        .sysconfdir = value_of(listing, "path:sysconfdir:"),
         .components = value_of(listing, "path:pkglibdir:"),
         .search_path = value_of(listing, "mca:mca:base:param:mca_base_component_path:value:"),
         .search_path_source = source,
         .search_path_forced = source && override && strstr(source, override),
     };
-    return ompi->prefix && ompi->bindir && ompi->libdir && ompi->components && ompi->search_path &&
-           source;
+    return ompi->prefix && ompi->bindir && ompi->libdir && ompi->sysconfdir && ompi->components &&
+           ompi->search_path && source;
 }
 
 struct ompi find_ompi(const char *prefix, struct list environment)

@@ -7,6 +7,7 @@
 struct ompi {
     const char *info; /* the program */
     const char *prefix, *bindir, *libdir;
+    const char *sysconfdir; /* has openmpi-mca-params.conf */
     const char *components; /* the install's own directory of them */
 
     /* Where jobs look for components, after the environment and every parameter file. */

@@ -1,5 +1,6 @@
 #include "tool/site/own_files.h"
 
+#include "common/lib/checksum.h"
 #include "tool/lib/files.h"
 #include "tool/lib/support.h"
 
@@ -35,6 +36,11 @@ char *reproducer_directory(void)
     return beside_executable(REPRODUCERS_FROM_BIN, "reproducers");
 }
 
+char *own_build(void)
+{
+    return text_of("%016" PRIx64, hotfix_fingerprint());
+}
+
 char *plugin_file(enum hotfix_plugin plugin)
 {
     return text_of("mca_%s_%s.so", hotfix_plugin_names[plugin].framework,
@@ -58,8 +64,8 @@ const char *without_characters(const char *directory, const char *awkward)
     const char *found = strpbrk(directory, awkward);
     if (!found)
         return directory;
-    char *link =
-        text_of("%s/link-%016" PRIx64, cache_directory(), checksum(directory, strlen(directory)));
+    char *link = text_of("%s/link-%016" PRIx64, cache_directory(),
+                         hotfix_checksum(HOTFIX_EMPTY_CHECKSUM, directory, strlen(directory)));
     const char *obstacle = NULL;
     if (strpbrk(link, awkward))
         obstacle = "its name is no better";

@@ -12,6 +12,9 @@ extern const bool built_with_ucx;
 char *plugin_directory(void);
 char *reproducer_directory(void);
 
+/* The plugins' fingerprint, as their reports print it. */
+char *own_build(void);
+
 /* Such as "mca_coll_safebasic.so". */
 char *plugin_file(enum hotfix_plugin plugin);
 

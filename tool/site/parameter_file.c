@@ -1,5 +1,6 @@
 #include "tool/site/parameter_file.h"
 
+#include "common/settings/values.h"
 #include "tool/lib/files.h"
 #include "tool/site/search_path.h"
 
@@ -12,19 +13,12 @@
 #define LAST_LINE_MARK "#ompi-hotfix-no-newline# "
 #define ADDED_COMMENT "# The next line was added by ompi-hotfix install --user."
 #define ADDED_SETTING SEARCH_PATH_PARAMETER " = SYSTEM_DEFAULT:USER_DEFAULT"
-
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
+#define SETTING_MARK "# set by ompi-hotfix install"
 
 static const char blanks[] = " \t\v\f\r\n";
 
 /* Gets a line with its ending, and returns what takes its place. */
 typedef const char *line_edit(const char *line, bool is_last);
-
-static const char *without_byte_order_mark(const char *line)
-{
-    const char *rest = after_prefix(line, BYTE_ORDER_MARK);
-    return rest ? rest : line;
-}
 
 /* Either "NAME = VALUE" or "--mca NAME VALUE". */
 static const char *comment_out(const char *line, bool is_last)
@@ -54,6 +48,22 @@ static const char *drop_added(const char *line, bool is_last)
     (void)is_last;
     const char *words = joined(split(without_byte_order_mark(line), blanks), " ");
     return same_text(words, ADDED_COMMENT) || same_text(words, ADDED_SETTING) ? "" : line;
+}
+
+/* The value, if this is our line for that parameter. */
+static const char *installed_value(const char *line, enum hotfix_parameter parameter)
+{
+    line = without_byte_order_mark(line);
+    const char *rest = after_prefix(line + strspn(line, blanks), hotfix_parameters[parameter].name);
+    rest = rest ? after_prefix(rest + strspn(rest, blanks), "=") : NULL;
+    return rest && strstr(rest, SETTING_MARK) ? rest : NULL;
+}
+
+static const char *drop_installed(const char *line, bool is_last)
+{
+    (void)is_last;
+    return installed_value(line, PARAMETER_mode) || installed_value(line, PARAMETER_log) ? ""
+                                                                                         : line;
 }
 
 static char *edited(const char *text, line_edit *edit)
@@ -136,4 +146,35 @@ bool remove_prepended_search_path(const char *path, bool remove_if_empty)
     if (remove_if_empty && !rest[0])
         return remove_file(draft_of(path)) && remove_file(path);
     return save(path, text, rest);
+}
+
+struct installed_settings installed_settings_in(const char *path)
+{
+    struct installed_settings settings = {false, ""};
+    const char *text = read_file(path).bytes;
+    struct list lines = split(text ? text : "", "\n");
+    for (size_t i = 0; i < lines.count; i++) {
+        const char *mode = installed_value(lines.items[i], PARAMETER_mode);
+        const char *log = installed_value(lines.items[i], PARAMETER_log);
+        if (mode)
+            settings.observes = hotfix_read_setting(PARAMETER_mode, mode).observes;
+        if (log)
+            settings.log = text_of("%s", hotfix_read_setting(PARAMETER_log, log).place);
+    }
+    return settings;
+}
+
+bool set_installed_settings(const char *path, struct installed_settings settings,
+                            bool remove_if_empty)
+{
+    const char *text = text_in(path);
+    if (!text)
+        return false;
+    char *after =
+        text_of("%s%s%s", settings.observes ? "hotfix_mode = observe  " SETTING_MARK "\n" : "",
+                settings.log[0] ? text_of("hotfix_log = %s  " SETTING_MARK "\n", settings.log) : "",
+                edited(text, drop_installed));
+    if (remove_if_empty && !after[0])
+        return remove_file(draft_of(path)) && remove_file(path);
+    return save(path, text, after);
 }

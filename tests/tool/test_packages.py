@@ -84,16 +84,18 @@ def test_lmod_module(copy, site_directory, tmp_path):
 
 
 @slow
-def test_distcheck(tarball, source):
+def test_distcheck(tmp_path):
+    with open(install.BUILD / "Makefile") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        output = call("make", "-j2", "distcheck", cwd=install.BUILD, CFLAGS="-O0",
+                      PYTEST_ADDOPTS="-k 'test_a_named_fix_beats_all or test_command_line'")
+        tarball = shutil.move(install.BUILD / f"{NAME}.tar.gz", tmp_path)
+    assert "archives ready for distribution" in output and " passed, 0 failed, 0 skipped" in output
+
     with tarfile.open(tarball) as archive:
         shipped = {name.removeprefix(f"{NAME}/") for name in archive.getnames()}
     tracked = call("git", "ls-files", cwd=install.SOURCE).split()
     assert [name for name in tracked if name not in shipped and "/." not in f"/{name}"] == []
-
-    call("./configure", f"--with-ompi-headers={HEADERS}", cwd=source)
-    output = call("make", "-j2", "distcheck", cwd=source,
-                  PYTEST_ADDOPTS="-k 'test_unit or inter_scatter_wait or test_command_line'")
-    assert "archives ready for distribution" in output and " passed, 0 failed, 0 skipped" in output
 
 
 @slow
@@ -152,12 +154,30 @@ def system_open_mpi():
         jobs.lacking("the packages are for the distribution's Open MPI")
 
 
+def build_deb(source, options):
+    needs("dh")
+    call(*OFFLINE, "dpkg-buildpackage", "--no-sign", *options, cwd=source,
+         DEB_BUILD_OPTIONS="noopt parallel=2", HEADER_OPTION=f"--with-ompi-headers={HEADERS}")
+    [package] = source.parent.glob("ompi-hotfix_*.deb")
+    return ["dpkg", "--install", package], ["dpkg", "--purge", "ompi-hotfix"]
+
+
 @slow
-def test_deb(system_open_mpi, source, sandbox):
-    needs("dh", "lintian")
-    call(*OFFLINE, "dpkg-buildpackage", "--no-sign", cwd=source, DEB_BUILD_OPTIONS="noopt",
-         HEADER_OPTION=f"--with-ompi-headers={HEADERS}")
-    [changes], [package] = source.parent.glob("*.changes"), source.parent.glob("ompi-hotfix_*.deb")
+def test_deb_installs_and_goes(system_open_mpi, source, sandbox):
+    add, remove = build_deb(source, ["--build=binary"])
+
+    def upgrade_while_observing():
+        succeeds(tool("install", "--observe", program="/usr/bin/ompi-hotfix"))
+        assert "fixes observing" in succeeds(jobs.run(add, fixed=False, limit=600)).stdout
+
+    assert_installs_and_goes(sandbox, add, remove, upgrade_while_observing)
+
+
+@slow
+def test_deb_in_full(system_open_mpi, source, sandbox):
+    needs("lintian")
+    add, remove = build_deb(source, [])
+    [changes] = source.parent.glob("*.changes")
     call("lintian", "--allow-root", "--fail-on", "error,warning", changes)
 
     def upgrade_pmix():
@@ -167,7 +187,6 @@ def test_deb(system_open_mpi, source, sandbox):
             call("dpkg-trigger", "--no-await", settings)
             succeeds(jobs.run(["dpkg", "--triggers-only", "--pending"], fixed=False))
 
-    add, remove = ["dpkg", "--install", package], ["dpkg", "--purge", "ompi-hotfix"]
     assert_installs_and_goes(sandbox, add, remove, upgrade_pmix)
     assert_spares_other_nodes(sandbox, add, remove)
 

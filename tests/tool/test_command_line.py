@@ -73,6 +73,10 @@ def test_completion():
     assert completions("check", "inter_scatter_w") == ["inter_scatter_wait"]
     assert completions("status", "--ompi", "/us") == ["/usr"]
     assert "printenv" in completions("run", "--", "printe")
+    assert "printenv" in completions("run", "--log", "syslog", "--observe", "printe")
+    assert "syslog" in completions("install", "--log", "sysl")
+    assert completions("report", "--fix", "a,inter_scatter_w") == ["a,inter_scatter_wait"]
+    assert completions("report", "/etc/passwd")[0].startswith("/etc/passwd")
     for verb in VERBS:
         assert completions(verb, "--") == options_of(verb)
 

@@ -1,5 +1,6 @@
 noinst_LTLIBRARIES += libharness.la
 libharness_la_CPPFLAGS = $(PROGRAM_CPPFLAGS)
+libharness_la_LIBADD = -ldl
 libharness_la_SOURCES = reproducers/harness.c reproducers/harness.h \
     reproducers/verdict.c reproducers/verdict.h
 

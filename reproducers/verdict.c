@@ -2,6 +2,7 @@
 #include "reproducers/verdict.h"
 #include "reproducers/harness.h"
 
+#include <dlfcn.h>
 #include <signal.h>
 #include <stdarg.h>
 #include <stdatomic.h>
@@ -85,18 +86,32 @@ void before_finalize(void)
     allow_slow_steps(3);
 }
 
-void reach_defect(void)
+static void report_crashes(void)
 {
     static const int crashes[] = {SIGSEGV, SIGBUS, SIGABRT, SIGFPE, SIGILL};
+    const struct sigaction action = {.sa_sigaction = on_crash, .sa_flags = SA_SIGINFO | SA_ONSTACK};
+    snprintf(crash_line, sizeof crash_line, "FAILED rank %d: crash\n", world_rank);
+    for (size_t i = 0; i < sizeof crashes / sizeof *crashes; i++)
+        sigaction(crashes[i], &action, &earlier_actions[crashes[i]]);
+}
+
+/* When Open MPI ends the job by itself, no code of ours runs, but it can print its stack. */
+static void report_aborts(void)
+{
+    bool *prints_stack = dlsym(RTLD_DEFAULT, "opal_abort_print_stack");
+    if (prints_stack)
+        *prints_stack = true;
+}
+
+void reach_defect(void)
+{
     if (atomic_exchange(&reached, true))
         return;
     expects_hang = getenv("REPRODUCE_EXPECT_HANG") != NULL;
     made_progress();
     snprintf(hang_lines, sizeof hang_lines, "HANG\nFAILED rank %d: hang\n", world_rank);
-    snprintf(crash_line, sizeof crash_line, "FAILED rank %d: crash\n", world_rank);
-    const struct sigaction action = {.sa_sigaction = on_crash, .sa_flags = SA_SIGINFO | SA_ONSTACK};
-    for (size_t i = 0; i < sizeof crashes / sizeof *crashes; i++)
-        sigaction(crashes[i], &action, &earlier_actions[crashes[i]]);
+    report_crashes();
+    report_aborts();
     printf("REACHED rank %d\n", world_rank);
 }
 

@@ -17,12 +17,11 @@ IMPATIENT = {"REPRODUCE_STALL": "8"}
 
 def moved(stack):
     for case in cases.ALL:
-        if case.plugin in STACKS[stack] and case.applies and PORTABLE >= set(case.setting_names):
+        if case.plugin in STACKS[stack] and PORTABLE >= set(case.setting_names):
             there = dataclasses.replace(case, setting_names=[*case.setting_names, stack])
             in_ci = "quick" in case.setting_names or not case.fix
-            if there.applies:
-                yield pytest.param(there, id=there.name,
-                                   marks=[] if in_ci else pytest.mark.thorough)
+            yield pytest.param(there, id=there.name, marks=[
+                *case.marks, *there.marks, *([] if in_ci else [pytest.mark.thorough])])
 
 
 @pytest.mark.stacks
@@ -32,7 +31,8 @@ def test_no_worse_than_stock(case):
     if job.verdict != "pass":
         stock = case.run(fixed=False, env=IMPATIENT)
         if stock.verdict != "pass":
-            pytest.xfail(f"stock: {stock.verdict}; with the plugins: {job.verdict}")
+            pytest.skip(f"{case.name} fails on stock too: {stock.verdict}, and {job.verdict} "
+                        "with the plugins")
         if job.verdict == "hang":
             job = case.run(fixed=True)
     assert job.verdict == "pass", f"stock passes this\n{job}"

@@ -4,16 +4,18 @@ import pytest
 from support import cases
 
 pytestmark = pytest.mark.verbs
-HERE = [case for case in cases.ALL if case.exists_here and case.needs_verbs]
+CASES = [case for case in cases.ALL if case.needs_verbs]
 
 
-@cases.each(HERE)
+@cases.each(CASES)
 def test_fixed_on_verbs(case):
     case.pass_with_plugins()
 
 
-@cases.each([case for case in HERE if case.always_passes_on_stock or case.always_fails_on_stock])
+@cases.each(CASES)
 def test_stock_on_verbs(case):
-    job = case.run(fixed=False)
-    expected = ["pass"] if case.always_passes_on_stock else ["wrong", "crash", "hang", "error"]
-    assert job.verdict in expected, str(job)
+    if case.always_passes_on_stock:
+        case.run(fixed=False).assert_passed()
+    else:
+        cases.need_certain_failure(case)
+        case.fail_as_stated(fixed=False)

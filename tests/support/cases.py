@@ -1,4 +1,5 @@
-"""The tables of cases in reproducers/, whose format docs/adding-a-fix.md describes."""
+"""The tables of cases in reproducers/, whose format docs/testing.md describes."""
+import re
 from dataclasses import dataclass
 
 import pytest
@@ -29,24 +30,27 @@ def variables(*names):
 
 
 def require(component):
-    if not install.has_component(component):
+    if install.has_component(component):
+        return
+    if install.ci_has(component):
         jobs.lacking(f"this install has no {component}")
+    pytest.skip(f"this install has no {component}")
 
 
 @dataclass
 class Case:
-    plugin: str
+    plugin: str  # the name of its table
     fix: str  # None for a guard, which stock passes and a fix might break
     ranks: str
     setting_names: list
-    fails_on: str
+    on_stock: str
     command: list
 
     @classmethod
     def parse(cls, plugin, words):
-        fix, ranks, names, fails_on, *command = words
+        fix, ranks, names, on_stock, *command = words
         return cls(plugin, None if fix == "-" else fix, ranks,
-                   [name for name in names.split(",") if name != "-"], fails_on, command)
+                   [name for name in names.split(",") if name != "-"], on_stock, command)
 
     @property
     def name(self):
@@ -57,30 +61,43 @@ class Case:
         return settings("always", *self.setting_names)
 
     @property
-    def applies(self):
-        """Whether this install runs it. A case on verbs needs the guest of test_verbs.py."""
-        return self.exists_here and not self.needs_verbs
+    def marks(self):
+        """They skip the case, with a reason, on an install that cannot run it."""
+        makers = {"@releases": pytest.mark.releases, "@component": pytest.mark.component}
+        return [makers[key](value) for key, value in self.directives.items() if key in makers]
+
+    def runs_in_ci_on(self, release):
+        return (install.release_in(self.directives.get("@releases", release), release)
+                and install.ci_has(self.directives.get("@component"), release))
 
     @property
-    def exists_here(self):
+    def applies(self):
+        """Whether this install runs it. A case on verbs needs the guest of test_verbs.py."""
         directives = self.directives
-        return install.release_in(directives.get("@releases", "4.1,5.0")) and (
-            "@component" not in directives or install.should_have(directives["@component"]))
+        return (not self.needs_verbs and install.release_in(directives.get("@releases", "4.1,5.0"))
+                and install.should_have(directives.get("@component")))
 
     @property
     def needs_verbs(self):
         return "verbs" in self.setting_names
 
+    def ways(self, release=install.VERSION):
+        """The ways in which the job may end on stock, such as {"pass", "hang"}."""
+        for clause in self.on_stock.split(";") if self.on_stock != "-" else []:
+            releases, _, ways = clause.rpartition(":")
+            if not releases or install.release_in(releases, release):
+                return set(ways.split("|"))
+        return {"pass"}
+
     @property
     def always_passes_on_stock(self):
-        return self.fails_on == "-" or not install.release_in(self.fails_on.replace("?", ""))
+        return self.ways() == {"pass"}
 
     @property
     def always_fails_on_stock(self):
-        certain = [item for item in self.fails_on.split(",") if item != "-" and item[0] != "?"]
-        return bool(certain) and install.release_in(",".join(certain))
+        return "pass" not in self.ways()
 
-    def run(self, fixed, env=None, wrapper=()):
+    def run(self, fixed, env=None, wrapper=(), until=None):
         directives = self.directives
         if "@component" in directives:
             require(directives["@component"])
@@ -92,10 +109,32 @@ class Case:
             launcher = [install.SOURCE / "scripts/in-guest", *launcher]
         if "@preload" in directives:
             preload = ["env", f"LD_PRELOAD={install.REPRODUCERS / directives['@preload']}"]
+
+        def is_set_up(job):
+            return directives.get("@output", "") in job.output
         job = jobs.run([*launcher, "-n", self.ranks, *preload, install.REPRODUCE, *self.command],
                        env={**variables("always", *self.setting_names), **(env or {})},
-                       fixed=fixed, limit=int(directives["@limit"]))
-        assert directives.get("@output", "") in job.output, f"the set-up did not work\n{job}"
+                       fixed=fixed, limit=int(directives["@limit"]),
+                       until=until and (lambda job: is_set_up(job) and until(job)))
+        assert is_set_up(job), f"the set-up did not work\n{job}"
+        return job
+
+    def failed_as_stated(self, job):
+        return bool(job.ways(int(self.ranks)) & self.ways())
+
+    def fail_as_stated(self, fixed, env=None, awaited=""):
+        """Stops the job once it has failed so and printed the pattern `awaited`. Returns it."""
+        def attempt(patience):
+            return self.run(fixed, {**patience, **(env or {})}, until=lambda job: (
+                self.failed_as_stated(job) and re.search(awaited, job.output)))
+
+        hurried = "hang" in self.ways() and "REPRODUCE_STALL" not in self.directives
+        hurry = {"REPRODUCE_EXPECT_HANG": 1} if self.ways() == {"hang"} else {"REPRODUCE_STALL": 4}
+        job = attempt(hurry if hurried else {})
+        if hurried and job.verdict == "hang" and not job.ways(int(self.ranks)):
+            job = attempt({})  # On a busy machine, a rank was still setting up.
+        seen = "|".join(sorted(job.ways(int(self.ranks)))) or "no failure after the set-up"
+        assert self.failed_as_stated(job), f"stated: {self.on_stock}; seen: {seen}\n{job}"
         return job
 
     def pass_with_plugins(self):
@@ -110,8 +149,19 @@ class Case:
 
 
 def each(selection):
-    return pytest.mark.parametrize("case", selection, ids=[case.name for case in selection])
+    return pytest.mark.parametrize(
+        "case", [pytest.param(case, id=case.name, marks=case.marks) for case in selection])
 
 
-ALL = [Case.parse(path.stem, words)
-       for path in TABLES for words in rows(path) if words[0] != "setting"]
+def need_certain_failure(case):
+    if case.always_passes_on_stock:
+        pytest.skip(f"stock {install.VERSION} does not have this case's defect")
+    if not case.always_fails_on_stock:
+        pytest.skip(f"on stock {install.VERSION} this case is a race, which may pass")
+
+
+ROWS = [Case.parse(path.stem, words)
+        for path in TABLES for words in rows(path) if words[0] != "setting"]
+# The cases of defects that we know and do not fix, and all others.
+KNOWN = [case for case in ROWS if case.plugin == "known" and case.fix]
+ALL = [case for case in ROWS if case not in KNOWN]

@@ -23,9 +23,9 @@ def numbers(release):
     return tuple(int(part) for part in release.split("rc")[0].split("."))
 
 
-def release_in(releases):
-    """Whether this install is in a list such as "4.1,5.0.0-5.0.7"."""
-    ours = numbers(VERSION)
+def release_in(releases, release=VERSION):
+    """Whether a release, by default this install's, is in a list such as "4.1,5.0.0-5.0.7"."""
+    ours = numbers(release)
     for item in releases.split(","):
         first, last = numbers(item.split("-")[0]), numbers(item.split("-")[-1])
         if first <= ours and ours[:len(last)] <= last:
@@ -44,9 +44,13 @@ def has_component(name):
     return f"mca:{name.replace('/', ':')}:version" in listing()
 
 
+def ci_has(name, release=VERSION):
+    """Whether CI's install of this release must have this component."""
+    return release_in(BUILT_ONLY_FOR.get(name, "4.1,5.0"), release)
+
+
 def should_have(name):
-    """Whether the tests that need this component belong to this install. Without it they skip."""
-    return release_in(BUILT_ONLY_FOR.get(name, "4.1,5.0")) or has_component(name)
+    return ci_has(name) or has_component(name)
 
 
 @functools.cache

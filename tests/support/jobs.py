@@ -5,6 +5,7 @@ import re
 import signal
 import subprocess
 import tempfile
+import time
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -15,6 +16,7 @@ from support import install
 ISOLATE = ["unshare", "--net", "--ipc", "--pid", "--fork", "--kill-child", "--mount-proc",
            str(Path(__file__).with_name("isolate.sh"))]
 CANNOT_MAKE_NAMESPACES = 77
+STOPPED_EARLY = -signal.SIGKILL
 
 
 def plugin_path(directory):
@@ -95,6 +97,19 @@ class Job:
         passed = self.status == 0 and re.search(r"^PASS", self.output, re.M)
         return "pass" if passed and not re.search(r"^ERROR", self.output, re.M) else "error"
 
+    def ways(self, ranks):
+        """The ways in which a reproducer failed after its set-up; see reproducers/harness.h."""
+        ways = re.findall(r"FAILED rank \d+: (\w+)\n", self.output)
+        found = set(ways) - {"hang"}
+        # Ranks also wait for one that has failed in another way, or is still setting up.
+        stalled_first = ways[0] == "hang" if ways else self.status is None
+        reached = set(re.findall(r"REACHED rank (\d+)\n", self.output.partition("FAILED rank")[0]))
+        if stalled_first and len(reached) >= ranks:
+            found.add("hang")
+        if reached and "[0] func:" in self.output:
+            found.add("crash")
+        return found
+
     @property
     def processes(self):
         lines = re.findall(r"ompi-hotfix: process (rank=.*)", self.output)
@@ -160,7 +175,8 @@ def environment():
 
 
 def stop(process):
-    for signal_number in (signal.SIGTERM, signal.SIGKILL):
+    # The end of the namespaces takes every rank with it. Without them, mpirun has to do that.
+    for signal_number in [signal.SIGTERM] * (not can_isolate()) + [signal.SIGKILL]:
         try:
             os.killpg(process.pid, signal_number)
             process.wait(3)
@@ -169,13 +185,25 @@ def stop(process):
             pass
 
 
-def run(command, env=None, fixed=True, limit=120):
+def watch(process, limit, read, until):
+    deadline = time.monotonic() + limit
+    while (left := deadline - time.monotonic()) > 0:
+        try:
+            return read(process.wait(min(left, 0.1) if until else left))
+        except subprocess.TimeoutExpired:
+            if until and until(so_far := read(STOPPED_EARLY)):
+                return so_far
+    return read(None)
+
+
+def run(command, env=None, fixed=True, limit=120, until=None):
     """Runs any command. With `fixed`, the plugins are on the search path and report at exit.
 
-    A value of None in `env` removes that variable.
+    A value of None in `env` removes that variable. The job is stopped as soon as the function
+    `until` accepts the Job as it stands.
     """
     command = [str(word) for word in command]
-    with tempfile.TemporaryDirectory(prefix="job") as work:
+    with tempfile.TemporaryDirectory(prefix="job", ignore_cleanup_errors=True) as work:
         settings = {**environment(), "TMPDIR": work,
                     **({**PLUGIN_PATH, "OMPI_MCA_hotfix_report": "2"} if fixed else {}),
                     **(env or {})}
@@ -185,15 +213,15 @@ def run(command, env=None, fixed=True, limit=120):
                 [*(ISOLATE if can_isolate() else []), *command], stdin=subprocess.DEVNULL,
                 env={name: str(value) for name, value in settings.items() if value is not None},
                 stdout=stdout, stderr=stderr, cwd=work, start_new_session=True)
+
+        def read(status):
+            return Job(command, status, *(path.read_text(errors="replace") for path in (out, err)))
         try:
-            status = process.wait(limit)
-        except subprocess.TimeoutExpired:
-            status = None
+            job = watch(process, limit, read, until)
         finally:
             if process.poll() is None:
                 stop(process)
-        job = Job(command, status, out.read_text(errors="replace"), err.read_text(errors="replace"))
-    if status == CANNOT_MAKE_NAMESPACES:
+    if job.status == CANNOT_MAKE_NAMESPACES:
         lacking(f"cannot make namespaces: {job.output.strip()}")
     return job
 

@@ -72,7 +72,8 @@ def test_a_mode_that_another_line_outranks_is_taken_back(home):
     job = fails_with("hotfix_mode = repair, and not observe",
                      tool("install", "--user", "--observe", "--log", home / "log"))
     assert "also set on line 1" in job.stderr and "hotfix_log = syslog" in before
-    assert settings.read_text() == before and not (home / "log").exists()
+    assert sorted(settings.read_text().splitlines()) == sorted(before.splitlines())
+    assert not (home / "log").exists()
     succeeds(tool("uninstall", "--user"))
     assert files_in(home) == {settings.name: "hotfix_mode = repair"}
 

@@ -197,7 +197,9 @@ def test_observes_and_logs(tmp_path):
 
 
 @pytest.mark.once
-@pytest.mark.parametrize("lost, warns", [(f"OMPI_MCA_{LONG}", True), ("NOTHING", False)])
+@pytest.mark.parametrize("lost, warns", [
+    (f"OMPI_MCA_{LONG}", True), ("NOTHING", False),
+    pytest.param("OMPI_HOTFIX_MARK", False, marks=pytest.mark.thorough)])
 def test_warns_if_no_rank_loads_the_plugins(tmp_path, lost, warns):
     # The pipe stays open until the watcher has ended.
     through_pipe = script(tmp_path / "job", 'set -o pipefail; "$@" 2>&1 | cat; status=$?; ls; '

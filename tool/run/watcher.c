@@ -104,12 +104,13 @@ static void look(struct watch *watch)
     closedir(processes);
 }
 
-static int pause_after(uint64_t look_time, uint64_t age)
+static int pause_after(clock_t look_time, uint64_t age)
 {
     uint64_t pause = age / AGE_PER_PAUSE / MILLISECOND;
     if (pause > LONGEST_PAUSE_MILLISECONDS)
         pause = LONGEST_PAUSE_MILLISECONDS;
-    return (int)(SHORTEST_PAUSE_MILLISECONDS + pause + look_time * PAUSE_PER_LOOK / MILLISECOND);
+    return (int)(SHORTEST_PAUSE_MILLISECONDS + pause) +
+           (int)(look_time * PAUSE_PER_LOOK * 1000 / CLOCKS_PER_SEC);
 }
 
 /* Standard input becomes readable when the command ends. */
@@ -120,11 +121,12 @@ static void keep_watch(struct watch *watch)
     int pause = SHORTEST_PAUSE_MILLISECONDS;
     while (!watch->saw_plugin && poll(&end, 1, pause) == 0 && exists(watch->mark)) {
         uint64_t now = nanoseconds_now();
+        clock_t used = clock();
         bool saw_rank_before = watch->saw_rank;
         look(watch);
         if (watch->saw_rank != saw_rank_before)
             start = now;
-        pause = pause_after(nanoseconds_now() - now, now - start);
+        pause = pause_after(clock() - used, now - start);
     }
     if (rmdir(watch->mark) == 0 && watch->saw_rank && !watch->saw_plugin)
         complain("no rank loaded the plugins, as far as this node can tell, so the job ran without "

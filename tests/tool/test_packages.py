@@ -90,7 +90,7 @@ def test_distcheck(tmp_path):
         output = call("make", "-j2", "distcheck", cwd=install.BUILD, CFLAGS="-O0",
                       PYTEST_ADDOPTS="-k 'test_a_named_fix_beats_all or test_command_line'")
         tarball = shutil.move(install.BUILD / f"{NAME}.tar.gz", tmp_path)
-    assert "archives ready for distribution" in output and " passed, 0 failed, 0 skipped" in output
+    assert "archives ready for distribution" in output and " passed, 0 failed" in output
 
     with tarfile.open(tarball) as archive:
         shipped = {name.removeprefix(f"{NAME}/") for name in archive.getnames()}

@@ -15,6 +15,7 @@ dist_reproducer_DATA += reproducers/settings.txt \
 dist_reproducer_SCRIPTS += reproducers/on-nodes reproducers/with-ulfm reproducers/with-verbs
 
 include reproducers/coll/Makefile.inc
+include reproducers/known/Makefile.inc
 include reproducers/osc/Makefile.inc
 include reproducers/pml/Makefile.inc
 include reproducers/stacks/Makefile.inc

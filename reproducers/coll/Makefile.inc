@@ -27,6 +27,5 @@ reproduce_SOURCES += \
     reproducers/coll/lib/samples.h \
     reproducers/coll/lib/torus.h \
     reproducers/coll/variants/long_mixed_broadcast.c \
-    reproducers/coll/variants/neighbor_one_way.c \
     reproducers/coll/variants/overlapping_sends.c \
     reproducers/coll/variants/reduce_split_complex.c

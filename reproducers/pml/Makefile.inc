@@ -26,7 +26,6 @@ reproduce_SOURCES += \
     reproducers/pml/variants/changing_network.c \
     reproducers/pml/variants/every_link.c \
     reproducers/pml/variants/lost_peer.c \
-    reproducers/pml/variants/not_fixed.c \
     reproducers/pml/variants/threads_at_once.c
 
 dist_reproducer_SCRIPTS += reproducers/pml/on-network

@@ -24,15 +24,3 @@ def test_overtaking_hint_is_honoured_beside_a_peer_without_the_fix():
                       "overtaking_hint", "together", env=cases.variables("ob1"))
     job.assert_passed()
     assert job.count("overtaking_hint") == 0, str(job)
-
-
-@pytest.mark.stock
-@pytest.mark.parametrize("ranks, reproducer", [
-    (2, "create_group_wildcard"),
-    (4, "overlapping_idup"),
-    pytest.param(2, "reconnect_on_one_port", marks=pytest.mark.releases("5.0.3,5.0.7"))])
-def test_known_defect_shows(ranks, reproducer):
-    job = jobs.reproduce(ranks, reproducer, fixed=False,
-                         env={**cases.variables("ob1"), "REPRODUCE_STALL": "4"})
-    # The reconnection's race ends in an error when it does not hang.
-    assert job.verdict == "hang" or "An error occurred in MPI_Comm_accept" in job.output, str(job)

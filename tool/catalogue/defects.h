@@ -4,6 +4,7 @@
 #define TOOL_DEFECTS_H
 
 #include "common/catalogue.h"
+#include "tool/lib/support.h"
 
 struct defect {
     /* These are as in struct hotfix_entry. */
@@ -26,9 +27,10 @@ struct defect {
     const char *workaround; /* what avoids it without a fix */
     const char *obstacle;   /* why it is not fixed; NULL for a fix */
 
-    const char *upstream;   /* the reports and commits in open-mpi/ompi, or "no report found." */
-    int report;             /* the number of the main report, or 0 */
-    const char *reproducer; /* a program of reproducers/, or NULL; a fix's has the fix's id */
+    const char *upstream;     /* the reports and commits in open-mpi/ompi, or "no report found." */
+    int report;               /* the number of the main report, or 0 */
+    const char *reproducer;   /* the name of a program of reproducers/, which is the id, or NULL */
+    const char *unreproduced; /* why there is none, in whole sentences */
 };
 
 /* Indexed by enum hotfix_id. */
@@ -42,6 +44,20 @@ const struct defect *known_defect(const char *id);
 
 /* Walks the fixes and then the known defects, from NULL to NULL. */
 const struct defect *next_defect(const struct defect *previous);
+
+/* Such as "crash" and "hang", the worst first. */
+struct list consequences_of(const struct defect *defect);
+
+/* The pieces of a field that may be NULL. */
+struct list calls_of(const struct defect *defect);
+struct list classes_of(const struct defect *defect);
+struct list messages_of(const struct defect *defect);
+
+/* The web address of its main report, or NULL. */
+char *report_address(const struct defect *defect);
+
+/* Its reproducer's file in our source, or NULL. */
+char *reproducer_source(const struct defect *defect);
 
 static inline bool is_fixed(const struct defect *defect)
 {

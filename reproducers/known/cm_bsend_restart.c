@@ -1,0 +1,52 @@
+/* Each start of a persistent buffered send takes what the buffer holds at that moment. Up
+ * to 5.0.10, pml/cm leaves the request pointing at its copy of the first message. If that has not
+ * left yet, mca_pml_cm_start makes a new request, and takes the length in bytes for the count. */
+#include "reproducers/known/lib/workaround.h"
+
+enum {
+    LENGTH = 60000,
+    ROUNDS = 2,
+    SPACE = 2 * ROUNDS * (LENGTH * sizeof(int) + MPI_BSEND_OVERHEAD)
+};
+
+static int data[LENGTH];
+
+/* The sender starts `burst` messages before the receiver takes any. */
+static bool delivers(bool is_persistent, int burst)
+{
+    MPI_Request request = MPI_REQUEST_NULL;
+    bool delivered = true;
+    if (world_rank == 0 && is_persistent)
+        MUST(MPI_Bsend_init(data, LENGTH, MPI_INT, 1, 0, MPI_COMM_WORLD, &request));
+    for (int first = 1; first <= ROUNDS; first += burst) {
+        for (int round = first; world_rank == 0 && round < first + burst; round++) {
+            data[LENGTH - 1] = round;
+            MUST(is_persistent ? MPI_Start(&request)
+                               : MPI_Ibsend(data, LENGTH, MPI_INT, 1, 0, MPI_COMM_WORLD, &request));
+            MUST(MPI_Wait(&request, MPI_STATUS_IGNORE));
+        }
+        MUST(MPI_Barrier(MPI_COMM_WORLD));
+        for (int round = first; world_rank == 1 && round < first + burst; round++) {
+            MUST(MPI_Recv(data, LENGTH, MPI_INT, 0, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE));
+            delivered &= data[LENGTH - 1] == round;
+        }
+        MUST(MPI_Barrier(MPI_COMM_WORLD));
+    }
+    if (request != MPI_REQUEST_NULL)
+        MPI_Request_free(&request);
+    return delivered;
+}
+
+REPRODUCER(cm_bsend_restart)
+{
+    int size = SPACE;
+    void *space = scratch((size_t)size, 1);
+    if (world_size != 2)
+        give_up("cm_bsend_restart needs 2 ranks");
+    MPI_Buffer_attach(space, size);
+    expect_workaround(delivers(false, ROUNDS));
+    reach_defect();
+    expect(delivers(true, 1), "a message has another round's data");
+    expect(delivers(true, ROUNDS), "a message of a burst has another round's data");
+    MUST(MPI_Buffer_detach(&space, &size));
+}

@@ -1,0 +1,38 @@
+/* Any number of transfers may be pending on a window. Without RDMA, osc/rdma takes one of btl/sm's
+ * fragments for each block. A rank that has used its own up must put off its answer to a peer's
+ * atomic operation, and that peer waits for ever. */
+#include "reproducers/coll/lib/forms.h"
+
+enum {
+    BLOCKS = 2000,
+    ACCUMULATES = 20,
+    ROUNDS = 10
+};
+
+/* Ranks 0 and 1 share a host, and the others are elsewhere. */
+REPRODUCER(rdma_fragment_limit)
+{
+    int *cells = ints_from(0, 2 * BLOCKS), *fetched = ints_from(0, BLOCKS), one = 1;
+    MPI_Datatype every_other = column_type(BLOCKS, 2);
+    MPI_Win win;
+    need_ranks(3);
+    MUST(MPI_Win_create(cells, 2 * BLOCKS * sizeof(int), sizeof(int), MPI_INFO_NULL, MPI_COMM_WORLD,
+                        &win));
+    MUST(MPI_Win_lock_all(0, win));
+    reach_defect();
+    for (int round = 0; round < ROUNDS; round++) {
+        MUST(MPI_Barrier(MPI_COMM_WORLD));
+        if (world_rank == 0)
+            MUST(MPI_Get(fetched, BLOCKS, MPI_INT, 1, 0, 1, every_other, win));
+        for (int i = 0; world_rank == 1 && i < ACCUMULATES; i++)
+            MUST(MPI_Accumulate(&one, 1, MPI_INT, 0, 0, 1, MPI_INT, MPI_SUM, win));
+        MUST(MPI_Win_flush_all(win));
+    }
+    MUST(MPI_Win_unlock_all(win));
+    MUST(MPI_Barrier(MPI_COMM_WORLD));
+    if (world_rank == 0) {
+        EXPECT_EQUAL(fetched[BLOCKS - 1], 2 * (BLOCKS - 1));
+        EXPECT_EQUAL(cells[0], ROUNDS * ACCUMULATES);
+    }
+    MUST(MPI_Win_free(&win));
+}

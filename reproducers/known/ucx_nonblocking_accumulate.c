@@ -1,0 +1,24 @@
+/* An accumulate may have a derived datatype at the target. */
+#include "reproducers/coll/lib/forms.h"
+
+enum {
+    ITEMS = 4
+};
+
+REPRODUCER(ucx_nonblocking_accumulate)
+{
+    int *cells = scratch(2 * ITEMS, sizeof(int)), *terms = ints_from(1, ITEMS);
+    MPI_Datatype every_other = column_type(ITEMS, 2);
+    MPI_Win win;
+    need_ranks(2);
+    MUST(MPI_Win_create(cells, 2 * ITEMS * sizeof(int), sizeof(int), MPI_INFO_NULL, MPI_COMM_WORLD,
+                        &win));
+    MUST(MPI_Win_fence(0, win));
+    reach_defect();
+    MUST(MPI_Accumulate(terms, ITEMS, MPI_INT, (world_rank + 1) % world_size, 0, 1, every_other,
+                        MPI_SUM, win));
+    MUST(MPI_Win_fence(0, win));
+    for (int i = 0; i < 2 * ITEMS; i++)
+        EXPECT_EQUAL(cells[i], i % 2 ? 0 : terms[i / 2]);
+    MUST(MPI_Win_free(&win));
+}

@@ -10,11 +10,19 @@ ompi_hotfix_SOURCES = \
     tool/options.c tool/options.h \
     common/catalogue/known.def \
     tool/catalogue/defects.c tool/catalogue/defects.h \
+    tool/catalogue/describe.c tool/catalogue/describe.h \
+    tool/catalogue/explain.c \
     tool/catalogue/list.c \
+    tool/catalogue/lookup.c tool/catalogue/lookup.h \
     tool/check/cases.c tool/check/cases.h \
     tool/check/check.c \
     tool/check/findings.c tool/check/findings.h \
     tool/check/trial.c tool/check/trial.h \
+    tool/diagnose/diagnose.c \
+    tool/diagnose/evidence.c tool/diagnose/evidence.h \
+    tool/diagnose/runs.c tool/diagnose/runs.h \
+    tool/diagnose/search.c tool/diagnose/search.h \
+    tool/diagnose/verdict.c tool/diagnose/verdict.h \
     tool/install/install.c \
     tool/install/plan.c tool/install/plan.h \
     tool/install/record.c tool/install/record.h \

@@ -20,5 +20,7 @@ extern const struct command status_command;
 extern const struct command uninstall_command;
 extern const struct command list_command;
 extern const struct command report_command;
+extern const struct command explain_command;
+extern const struct command diagnose_command;
 
 #endif

@@ -16,6 +16,8 @@ static const struct command *const commands[] = {
     &report_command,
     &uninstall_command,
     &list_command,
+    &explain_command,
+    &diagnose_command,
 };
 /* clang-format on */
 

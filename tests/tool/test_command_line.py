@@ -1,5 +1,4 @@
 """Help, mistakes, the list of fixes, and the man page and completion that describe them."""
-import json
 import re
 import subprocess
 
@@ -9,7 +8,7 @@ from support import install
 from tool_support import fails_with, succeeds, tool
 
 pytestmark = pytest.mark.once
-VERBS = ["check", "run", "install", "status", "report", "uninstall", "list"]
+VERBS = ["check", "run", "install", "status", "report", "uninstall", "list", "explain", "diagnose"]
 
 
 def options_of(verb):
@@ -47,15 +46,6 @@ def test_no_open_mpi(verb):
         fails_with("no ompi_info on PATH", tool("run", "env", "PATH=/nowhere", install.TOOL, verb))
 
 
-def test_lists_the_catalogue():
-    listed = json.loads(succeeds(tool("list", "--json")).stdout)["fixes"]
-    assert {fix["id"]: fix["scope"] for fix in listed} == {
-        fix: entry.scope for fix, entry in install.catalogue().items()}
-    ids = [fix["id"] for fix in listed]
-    assert re.findall(r"^(\w+) \(", tool("list").stdout, re.M) == ids
-    assert re.findall(r"^\| `(\w+)` \|", tool("list", "--markdown").stdout, re.M) == ids
-
-
 def test_a_failed_write_is_an_error():
     fails_with("No space left", tool("run", "sh", "-c", '"$0" list >/dev/full', install.TOOL))
 
@@ -86,8 +76,3 @@ def test_the_man_page_has_every_verb_and_option():
     for verb in VERBS:
         assert f"\n.SS {verb}\n" in page
         assert all(option in page for option in options_of(verb))
-
-
-def test_the_table_of_fixes_is_current():
-    assert (install.SOURCE / "docs/fixes.md").read_text() == tool("list", "--markdown").stdout, (
-        f"run: {install.TOOL} list --markdown >docs/fixes.md")

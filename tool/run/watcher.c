@@ -21,8 +21,6 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#define MARK_VARIABLE "OMPI_HOTFIX_MARK"
-
 /* Most jobs load the plugins at once, which ends the watch. The others are looked at ever less
  * often, so that the looks take nothing from them. */
 enum {
@@ -178,6 +176,8 @@ void start_watcher(void)
 {
     /* An enclosing `run` leaves the watch to this one. */
     const char *outer = getenv(MARK_VARIABLE);
+    if (outer && !outer[0])
+        return;
     if (outer)
         rmdir(outer);
     unsetenv(MARK_VARIABLE);

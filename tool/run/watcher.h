@@ -3,6 +3,9 @@
 #ifndef TOOL_WATCHER_H
 #define TOOL_WATCHER_H
 
+/* Set to nothing, it asks for no watch. */
+#define MARK_VARIABLE "OMPI_HOTFIX_MARK"
+
 /* Call just before becoming the command. It sets one variable, and leaves a process that is no
  * child of the caller and ends with it at the latest. If that fails, there is only no warning. */
 void start_watcher(void);

@@ -16,6 +16,7 @@ ompi_hotfix_SOURCES = \
     tool/catalogue/lookup.c tool/catalogue/lookup.h \
     tool/check/cases.c tool/check/cases.h \
     tool/check/check.c \
+    tool/check/ending.c tool/check/ending.h \
     tool/check/findings.c tool/check/findings.h \
     tool/check/trial.c tool/check/trial.h \
     tool/diagnose/diagnose.c \

@@ -13,8 +13,12 @@ from support import cases, install, jobs
 from tool_support import Copy, fails_with, script, succeeds, tool
 
 FIX = "inter_scatter_wait"
-DEFECT = f"{FIX} 3 basic,quick 4.1,5.0 inter_scatter_wait 1"
+DEFECT = f"{FIX} 3 basic,quick wrong|crash inter_scatter_wait 1"
 WITHOUT_FIXES = '[ "$OMPI_MCA_hotfix_disable" = all ]'
+KNOWN = "neighbor_allgather_one_way"
+REACHED = "echo REACHED rank 0; echo REACHED rank 1"
+ACTED = f"echo 'ompi-hotfix: process rank=0 {FIX}=active:1 problem='"
+PASSES = f"{ACTED}; echo PASS"
 
 
 def set_table(copy, *lines):
@@ -23,10 +27,20 @@ def set_table(copy, *lines):
     (copy.reproducers / "own.cases").write_text("\n".join(lines) + "\n")
 
 
-def scripted(copy, name, text, fix="-", settings=""):
+def scripted(copy, name, text, fix="-", settings="", stated="-"):
     """The lines of a case whose launcher is this shell text."""
     script(copy.reproducers / name, text)
-    return f"setting {name} @launcher={name} {settings}\n{fix} 2 quick,{name} - {name}"
+    return f"setting {name} @launcher={name} {settings}\n{fix} 2 quick,{name} {stated} {name}"
+
+
+def fails(way, before=REACHED):
+    """Shell text that ends as a reproducer does."""
+    line = {"wrong": "WRONG", "hang": "HANG", "crash": "Signal: Aborted"}.get(way, "ERROR")
+    return f"{{ {before}; echo {line}; echo FAILED rank 0: {way}; exit 1; }}"
+
+
+def on_stock(failure, otherwise=PASSES):
+    return f"{WITHOUT_FIXES} && {failure}; {otherwise}"
 
 
 def results(job):
@@ -37,7 +51,7 @@ def results(job):
 def assert_shows_the_defect(job):
     [fix] = json.loads(succeeds(job).stdout)["fixes"]
     assert (fix["id"], fix["with"], fix["result"]) == (FIX, "pass", "fixed")
-    assert fix["without"] in ("crash", "wrong", "hang")
+    assert fix["without"] in ("crash", "wrong")
     assert "[1/1] fixed" in job.stderr
 
 
@@ -68,19 +82,20 @@ def test_uses_the_users_launcher(tmp_path):
     launcher = script(tmp_path / "launcher", f"""echo "$1" >>{tmp_path}/calls; shift
         mpirun --oversubscribe --bind-to none --tag-output "$@" """)
     assert_shows_the_defect(tool("check", "--json", "--launcher", f"{launcher} 'a $b'", FIX))
-    assert (tmp_path / "calls").read_text() == "a $b\n" * 4
+    calls = (tmp_path / "calls").read_text().splitlines()
+    assert len(calls) >= 5 and set(calls) == {"a $b"}
 
 
 @pytest.mark.once
 def test_judges_each_outcome(copy):
-    acted = f"echo 'ompi-hotfix: process rank=0 {FIX}=active:1 problem='"
     set_table(
         copy,
-        scripted(copy, "fixed", f"{WITHOUT_FIXES} && echo HANG && exit 3; {acted}; echo PASS", FIX),
-        scripted(copy, "guard", f"{WITHOUT_FIXES} && echo WRONG && exit 1; {acted}; echo PASS"),
-        scripted(copy, "idle", f"{WITHOUT_FIXES} && echo WRONG && exit 1; echo PASS", FIX),
+        scripted(copy, "fixed", on_stock(fails("hang")), FIX, stated="3.0:crash;hang"),
+        scripted(copy, "guard", on_stock(fails("wrong")), stated="pass|wrong"),
+        scripted(copy, "idle", on_stock(fails("wrong"), "echo PASS"), FIX, stated="wrong"),
         scripted(copy, "healthy", "echo PASS"),
-        scripted(copy, "broken", "echo 'Signal: Segmentation fault'; exit 139", FIX),
+        scripted(copy, "broken", fails("crash"), FIX, stated="crash"),
+        scripted(copy, "unready", "echo 'Signal: Aborted'; exit 1", FIX, stated="crash"),
         scripted(copy, "harmed", f"echo PASS; {WITHOUT_FIXES}"),
         scripted(copy, "unusable", "echo 'CANNOT RUN: no namespaces'; exit 77"),
         scripted(copy, "unprepared", "echo PASS", settings="@output=injected"),
@@ -94,12 +109,70 @@ def test_judges_each_outcome(copy):
         "fixed": ("hang", "pass", "fixed"), "idle": ("wrong", "pass", "unclear"),
         "healthy": ("pass", "pass", "not-seen"), "broken": ("crash", "crash", "not-fixed"),
         "harmed": ("pass", "error", "worse"), "guard": ("wrong", "pass", "fixed"),
-        "unusable": untried, "unprepared": untried, "lacking": untried}
+        "unready": untried, "unusable": untried, "unprepared": untried, "lacking": untried}
 
     job = copy("check", "--all", env={"OMPI_MCA_hotfix_disable": FIX})
-    assert [FIX, "crash", "crash", "off"] in [line.split() for line in job.stdout.splitlines()]
+    assert "off        broken" in job.stderr and "off        fixed" in job.stderr
     assert "has no osc/none" in job.stdout and "no namespaces" in job.stdout
     assert "FAIL ONLY WITH the fixes:\n  harmed" in job.stdout and "slow" in job.stderr
+
+
+@pytest.mark.once
+def test_accepts_only_the_stated_failure_as_the_test_suite_does(copy):
+    other_first = f"{REACHED}; echo FAILED rank 1: wrong"
+    endings = {
+        "stated": ("MPI_ERR_TYPE", fails("MPI_ERR_TYPE"), True),
+        "aborted": ("crash", f"{{ {REACHED}; echo '[0] func:ompi_mpi_abort'; exit 1; }}", True),
+        "class": ("MPI_ERR_RMA", fails("MPI_ERR_RMA_SYNC"), False),
+        "way": ("wrong|crash", fails("hang"), False),
+        "release": ("3.0:wrong", fails("wrong"), False),
+        "unmarked": ("wrong", "{ echo WRONG; exit 1; }", False),
+        "late": ("hang", fails("hang", "echo REACHED rank 0"), False),
+        "second": ("hang", fails("hang", other_first), False)}
+    set_table(copy, *(scripted(copy, name, on_stock(ending), FIX, stated=stated)
+                      for name, (stated, ending, _) in endings.items()))
+    found = results(succeeds(copy("check", "--json")))
+    for name, (stated, ending, counts) in endings.items():
+        assert found[name][2] == ("fixed" if counts else "unclear"), name
+        case = cases.Case("own", FIX, "2", [], stated, [name])
+        assert case.failed_as_stated(jobs.run(["sh", "-c", ending])) == counts, name
+
+
+def table_rows(job):
+    """The rows that check printed, by heading and id."""
+    sections = (section.splitlines() for section in succeeds(job).stdout.split("\n\n"))
+    return {heading.split()[0]: {row.split()[0]: " ".join(row.split()[1:]) for row in rows}
+            for heading, *rows in filter(None, sections) if heading.endswith(":")}
+
+
+@pytest.mark.once
+def test_tells_own_settings_from_forced_ones_and_counts_known_defects():
+    absent = "ucx_sessions" if install.release_in("4.1") else "overtaking_hint"
+    asked = ["check", "truncated_receive", "forced_reduce_order", KNOWN, absent]
+    job = tool(*asked, env={"OMPI_MCA_pml": "ob1"})
+    rows = table_rows(job)
+    assert rows["Fails"]["truncated_receive"] == "wrong pass fixed"
+    assert rows["Fails"][KNOWN] == "wrong wrong known, and not fixed"
+    assert rows["Failed"]["forced_reduce_order"] == "wrong pass fixed (forced-rings)"
+    assert "not needed" in rows["Others:"][absent]
+    assert "Defects found: 3. Fixed: 2. Not fixed: 1." in job.stdout
+    assert "own settings: 2. Only when forced: 1. Not needed on this release: 1." in job.stdout
+
+    job = tool("check", "--json", "forced_reduce_order", KNOWN, env=cases.variables("forced-rings"))
+    found = json.loads(succeeds(job).stdout)
+    assert [(row["result"], row["forced"]) for row in found["fixes"] + found["known"]] == [
+        ("fixed", False), ("known", False)]
+
+
+@pytest.mark.once
+@pytest.mark.parametrize("parameter, value, row", [
+    ("mode", "observe", "wrong pass off: this site only observes it"),
+    ("observe", "neighbor_repeated", "wrong pass off: this site only observes it"),
+    ("disable", "neighbor_repeated", "wrong wrong off")])
+def test_a_fix_that_does_not_repair_is_not_counted_as_fixed(parameter, value, row):
+    job = tool("check", "neighbor_repeated", env={f"OMPI_MCA_hotfix_{parameter}": value})
+    assert table_rows(job)["Fails"] == {"neighbor_repeated": row}
+    assert "Fixed: 0. Not fixed: 0. Fix switched off: 1." in job.stdout
 
 
 @pytest.mark.once
@@ -170,6 +243,7 @@ def test_cleans_up_when_stopped(copy, tmp_path, number):
 @pytest.mark.parametrize("line, complaint", [
     (f"{FIX} 3 basic", "own.cases:2: a case needs"),
     (DEFECT.replace("basic", "basil"), 'own.cases:2: there is no setting "basil"'),
+    (DEFECT.replace("crash", "crush"), 'own.cases:2: "wrong|crush" does not say how stock fails'),
     (f"x{DEFECT}", f'own.cases:2: there is no fix "x{FIX}"')])
 def test_names_the_line_of_a_bad_table(copy, line, complaint):
     set_table(copy, "# a comment", line)

@@ -1,5 +1,4 @@
 /* ompi-hotfix check: chooses the cases, and runs a few at a time in worker processes. */
-#include "common/release.h"
 #include "tool/check/findings.h"
 #include "tool/commands.h"
 #include "tool/jobs/survey.h"
@@ -21,16 +20,11 @@ enum {
     MOST_WORKERS = 4
 };
 
-static hotfix_set fixes_named(struct list names)
+static void require_ids(struct list names)
 {
-    hotfix_set named = {0};
-    for (size_t i = 0; i < names.count; i++) {
-        enum hotfix_id fix = hotfix_find(names.items[i], strlen(names.items[i]));
-        if (fix == HOTFIX_COUNT)
+    for (size_t i = 0; i < names.count; i++)
+        if (!defect_named(names.items[i]))
             fail(EXIT_USAGE, "there is no fix \"%s\"; see \"ompi-hotfix list\"", names.items[i]);
-        hotfix_add(&named, fix);
-    }
-    return names.count ? named : hotfix_every_fix();
 }
 
 static bool is_quick(const struct options *options)
@@ -38,27 +32,13 @@ static bool is_quick(const struct options *options)
     return !has_option(options, &all_option) && !options->operands.count;
 }
 
-static struct cases cases_for_release(const char *directory, const char *version)
-{
-    struct cases all = read_cases(directory), kept = {all.items, 0};
-    struct hotfix_release release;
-    hotfix_release_parse(version, &release);
-    for (size_t i = 0; i < all.count; i++) {
-        const char *releases = directive(&all.items[i], "@releases");
-        if (!releases || hotfix_release_in(release, releases))
-            kept.items[kept.count++] = all.items[i];
-    }
-    return kept;
-}
-
-/* A fix with no quick case gets its first one. If that is a slow one, the user must name the fix.
- */
+/* A defect with no quick case gets its first one. If that is slow, the user must name it. */
 static bool stands_in_for_quick(struct cases all, size_t index, bool is_named)
 {
-    if (!all.items[index].fix || (!is_named && time_limit(&all.items[index]) > QUICK_SECONDS))
+    if (!all.items[index].defect || (!is_named && time_limit(&all.items[index]) > QUICK_SECONDS))
         return false;
     for (size_t i = 0; i < all.count; i++)
-        if (same_text(all.items[i].fix, all.items[index].fix) &&
+        if (all.items[i].defect == all.items[index].defect &&
             (i < index || directive(&all.items[i], "@quick")))
             return false;
     return true;
@@ -67,16 +47,15 @@ static bool stands_in_for_quick(struct cases all, size_t index, bool is_named)
 static void choose_cases(struct findings *findings, const struct options *options,
                          const char *directory)
 {
-    struct cases all = cases_for_release(directory, findings->version);
+    struct cases all = read_cases(directory, findings->release);
     struct cases later = {resized(NULL, all.count, sizeof *all.items), 0};
-    struct list named = options->operands;
     findings->cases.items = resized(NULL, all.count, sizeof *all.items);
     for (size_t i = 0; i < all.count; i++) {
-        if (named.count && !contains(named, all.items[i].fix))
+        if (!is_asked(findings, all.items[i].defect))
             continue;
         if (has_option(options, &all_option) || directive(&all.items[i], "@quick"))
             findings->cases.items[findings->cases.count++] = all.items[i];
-        else if (stands_in_for_quick(all, i, named.count > 0))
+        else if (stands_in_for_quick(all, i, findings->named.count > 0))
             later.items[later.count++] = all.items[i];
         else
             findings->left_for_all++;
@@ -90,13 +69,15 @@ static void choose_cases(struct findings *findings, const struct options *option
         fail(EXIT_FAILURE, "out of memory");
 }
 
-static hotfix_set fixes_in_state(const struct survey *survey, const char *state)
+/* `states` is separated by spaces. */
+static hotfix_set fixes_in_states(const struct survey *survey, const char *states)
 {
+    struct list wanted = split(states, " ");
     hotfix_set fixes = {0};
     for (size_t i = 0; i < survey->reports.count; i++)
         for (int fix = 0; fix < HOTFIX_COUNT; fix++)
-            if (same_text(reported_state(&survey->reports.items[i], hotfix_catalogue[fix].id),
-                          state))
+            if (contains(wanted,
+                         reported_state(&survey->reports.items[i], hotfix_catalogue[fix].id)))
                 hotfix_add(&fixes, fix);
     return fixes;
 }
@@ -107,8 +88,31 @@ static _Noreturn void cannot_check(const char *side, const char *problem)
     fail(EXIT_FAILURE, "cannot check %s the fixes: %s", side, problem);
 }
 
+static struct survey survey_with_fixes(const struct trial_conditions *conditions)
+{
+    struct survey survey = run_survey(&conditions->launch, 0, conditions->with);
+    if (survey_problem(&survey))
+        cannot_check("with", survey_problem(&survey));
+    return survey;
+}
+
+/* A site that observes wants to know what repairing would do, so the jobs repair if they may. */
+static void find_idle_fixes(struct trial_conditions *conditions, struct findings *findings)
+{
+    static const char observing[] = "observing cannot-observe", off[] = "off not-loaded";
+    struct survey survey = survey_with_fixes(conditions);
+    findings->observing = fixes_in_states(&survey, observing);
+    conditions->idle_at_site = hotfix_union(findings->observing, fixes_in_states(&survey, off));
+    append_all(&conditions->with,
+               split("OMPI_MCA_hotfix_mode=repair OMPI_MCA_hotfix_observe=", " "));
+    if (!hotfix_is_empty(findings->observing))
+        survey = survey_with_fixes(conditions);
+    conditions->off_in_jobs =
+        hotfix_union(fixes_in_states(&survey, observing), fixes_in_states(&survey, off));
+}
+
 /* One side has this build's plugins, ahead of any installed copy. The other has the search path
- * of a plain job, with whatever is installed switched off. A job confirms each. */
+ * of a plain job, with whatever is installed switched off. */
 static void prepare_sides(struct trial_conditions *conditions, const struct ompi *ompi)
 {
     if (!ompi->search_path_forced) {
@@ -123,14 +127,9 @@ static void prepare_sides(struct trial_conditions *conditions, const struct ompi
     struct survey without = run_survey(&conditions->launch, 0, conditions->without);
     if (without.failure)
         cannot_check("without", without.failure);
-    if (!hotfix_is_empty(fixes_in_state(&without, "active")))
+    if (!hotfix_is_empty(fixes_in_states(&without, "active")))
         cannot_check("without",
                      "they stay on; does the site force hotfix_enable or hotfix_disable?");
-    struct survey with = run_survey(&conditions->launch, 0, conditions->with);
-    if (survey_problem(&with))
-        cannot_check("with", survey_problem(&with));
-    conditions->switched_off =
-        hotfix_union(fixes_in_state(&with, "off"), fixes_in_state(&with, "not-loaded"));
 }
 
 static size_t worker_count(const struct options *options)
@@ -195,11 +194,13 @@ static int command_check(const struct options *options)
 {
     struct trial_conditions conditions = {
         .deadline = is_quick(options) ? seconds_now() + QUICK_SECONDS : 0};
-    struct findings findings = {.asked = fixes_named(options->operands)};
+    struct findings findings = {.named = options->operands};
+    require_ids(findings.named);
     struct ompi ompi = find_ompi(options->ompi, (struct list){0});
     findings.ompi = &ompi;
     findings.version = ompi_version(&ompi);
     require_series(&ompi, findings.version);
+    hotfix_release_parse(findings.version, &findings.release);
     conditions.launch = prepare_launch(&ompi, options->launcher);
     keep_tcp_on_loopback(&conditions.launch, &ompi);
     choose_cases(&findings, options, conditions.launch.programs);
@@ -208,6 +209,7 @@ static int command_check(const struct options *options)
             findings.cases.count, findings.version);
     catch_interruptions();
     prepare_sides(&conditions, &ompi);
+    find_idle_fixes(&conditions, &findings);
     run_cases(&findings, &conditions, worker_count(options));
     if (interrupted())
         return EXIT_FAILURE;
@@ -226,6 +228,6 @@ const struct command check_command = {
     .summary = "show which defects this Open MPI has, and which the plugins fix",
     .details =
         "Runs small MPI programs without the fixes and with them, and changes nothing. The quick\n"
-        "cases take under two minutes. Naming fixes limits it to their cases.\n"
+        "cases take under two minutes. Naming fixes or known defects limits it to their cases.\n"
         "Exits 1 if a case fails with its fix on, or if nothing could be tried.",
 };

@@ -2,67 +2,20 @@
 
 #include "tool/jobs/reports.h"
 
-#include <regex.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 /* How long a step may take before it counts as a hang, in seconds. */
 enum {
-    SHORT_STALL = 2,
+    SHORT_STALL = 4,
     LONG_STALL = 20
 };
 
-struct run {
-    enum verdict verdict;
-    const char *detail;
-    struct job_result result;
+enum side {
+    WITHOUT_FIXES,
+    WITH_FIXES
 };
-
-/* The first of these that the output shows decides. A launcher may label each line. */
-#define LINE_START "^([^ ]*[]:>] ?)?"
-static const struct sign {
-    const char *pattern;
-    enum verdict verdict;
-} signs[] = {
-    {LINE_START "CANNOT RUN.*", VERDICT_NONE},
-    {LINE_START "WRONG.*", VERDICT_WRONG},
-    {"(Caught signal|Signal: |Assertion|exited on signal (6|7|11)).*", VERDICT_CRASH},
-    {LINE_START "HANG.*", VERDICT_HANG},
-    {LINE_START "ERROR.*", VERDICT_ERROR},
-};
-
-static const char *matching_line(const char *output, const char *pattern)
-{
-    regex_t expression;
-    regmatch_t match;
-    if (regcomp(&expression, pattern, REG_EXTENDED | REG_NEWLINE) != 0)
-        fail(EXIT_FAILURE, "out of memory");
-    bool found = regexec(&expression, output, 1, &match, 0) == 0;
-    regfree(&expression);
-    return found ? text_of("%.*s", (int)(match.rm_eo - match.rm_so), output + match.rm_so) : NULL;
-}
-
-static struct run judge(const struct test_case *test_case, struct job_result result)
-{
-    const char *words = matching_line(result.output, "[[:alpha:]].*");
-    const char *needed = directive(test_case, "@output");
-    for (size_t i = 0; i < COUNT_OF(signs); i++) {
-        const char *line = matching_line(result.output, signs[i].pattern);
-        if (line && (signs[i].verdict == VERDICT_NONE || !needed || strstr(result.output, needed)))
-            return (struct run){signs[i].verdict, line, result};
-    }
-    if (result.status == JOB_CANNOT_MAKE_NAMESPACES || result.status == JOB_NOT_STARTED)
-        return (struct run){VERDICT_NONE, words ? words : "the job could not be started", result};
-    if (needed && !strstr(result.output, needed))
-        return (struct run){VERDICT_NONE, "the case could not set itself up", result};
-    if (result.status == JOB_TIMED_OUT)
-        return (struct run){VERDICT_HANG, "stopped at its time limit", result};
-    if (result.status == 0 && matching_line(result.output, LINE_START "PASS"))
-        return (struct run){VERDICT_PASS, "", result};
-    return (struct run){VERDICT_ERROR,
-                        text_of("exit status %d: %s", result.status, words ? words : ""), result};
-}
 
 static struct job job_of(const struct test_case *test_case, struct launch launch)
 {
@@ -82,25 +35,46 @@ static struct job job_of(const struct test_case *test_case, struct launch launch
     return job;
 }
 
-static struct run run_once(const struct test_case *test_case,
-                           const struct trial_conditions *conditions, bool with_fixes, int stall)
+static struct ending run_once(const struct test_case *test_case,
+                              const struct trial_conditions *conditions, enum side side,
+                              const char *patience)
 {
-    static const char out_of_time[] = "the quick check ran out of time; name the fix, or use --all";
+    static const char out_of_time[] = "the quick check ran out of time; name it, or use --all";
     struct job job = job_of(test_case, conditions->launch);
-    append_all(&job.environment, with_fixes ? conditions->with : conditions->without);
+    append_all(&job.environment, side == WITH_FIXES ? conditions->with : conditions->without);
     if (!getenv("REPRODUCE_STALL") && !directive(test_case, "REPRODUCE_STALL"))
-        append(&job.environment, text_of("REPRODUCE_STALL=%d", stall));
+        append_all(&job.environment, split(patience, " "));
 
     double left = conditions->deadline - seconds_now();
     bool hurried = conditions->deadline > 0 && left < job.limit;
     if (hurried && left <= 0)
-        return (struct run){.detail = out_of_time};
+        return (struct ending){.detail = out_of_time};
     if (hurried)
         job.limit = left;
     struct job_result result = run_job(&job);
     if (hurried && result.status == JOB_TIMED_OUT)
-        return (struct run){.detail = out_of_time};
-    return judge(test_case, result);
+        return (struct ending){.detail = out_of_time};
+    return ending_of(test_case, result);
+}
+
+static struct ending run_patiently(const struct test_case *test_case,
+                                   const struct trial_conditions *conditions, enum side side)
+{
+    return run_once(test_case, conditions, side, text_of("REPRODUCE_STALL=%d", LONG_STALL));
+}
+
+/* A hang that the case states is cut short. If a rank was only slow to set up, it tries again. */
+static struct ending run_to_fail(const struct test_case *test_case,
+                                 const struct trial_conditions *conditions, enum side side)
+{
+    if (!contains(test_case->ways, "hang"))
+        return run_patiently(test_case, conditions, side);
+    const char *patience = test_case->ways.count == 1
+                               ? text_of("REPRODUCE_STALL=%d REPRODUCE_EXPECT_HANG=1", LONG_STALL)
+                               : text_of("REPRODUCE_STALL=%d", SHORT_STALL);
+    struct ending ending = run_once(test_case, conditions, side, patience);
+    bool is_early = ending.verdict == VERDICT_HANG && !ending.as_stated;
+    return is_early ? run_patiently(test_case, conditions, side) : ending;
 }
 
 struct trial not_tried(const char *reason)
@@ -110,58 +84,98 @@ struct trial not_tried(const char *reason)
     return trial;
 }
 
-static bool is_switched_off(const struct test_case *test_case,
-                            const struct trial_conditions *conditions)
+/* Whether the job with the fixes should pass. */
+static bool is_repaired_in_job(const struct test_case *test_case,
+                               const struct trial_conditions *conditions)
 {
-    const char *fix = test_case->fix;
-    if (!fix)
-        return false;
-    enum hotfix_id id = hotfix_find(fix, strlen(fix));
-    bool case_enables_it = directive(test_case, "OMPI_MCA_hotfix_enable") &&
-                           hotfix_catalogue[id].by_default == HOTFIX_DEFAULT_OFF;
-    return hotfix_in(conditions->switched_off, id) && !case_enables_it;
+    const struct defect *defect = test_case->defect;
+    if (!defect || !is_fixed(defect))
+        return !defect;
+    bool case_enables_it =
+        directive(test_case, "OMPI_MCA_hotfix_enable") && defect->by_default == HOTFIX_DEFAULT_OFF;
+    return case_enables_it || !hotfix_in(conditions->off_in_jobs, fix_of(defect));
 }
 
 /* A guard has no fix of its own, but may meet another case's defect. */
-static unsigned long long times_applied_in(const struct test_case *test_case,
-                                           struct reports reports)
+static unsigned long long times_applied_in(const struct test_case *test_case, struct ending ending)
 {
-    if (test_case->fix)
-        return times_applied(reports, test_case->fix);
+    if (ending.verdict == VERDICT_NONE)
+        return 0;
+    struct reports reports = reports_in(ending.result.output);
+    if (test_case->defect)
+        return times_applied(reports, test_case->defect->id);
     unsigned long long total = 0;
     for (int fix = 0; fix < HOTFIX_COUNT; fix++)
         total += times_applied(reports, hotfix_catalogue[fix].id);
     return total;
 }
 
-static enum outcome outcome_of(const struct trial *trial, bool is_off)
+static enum outcome outcome_if_unrepaired(const struct test_case *test_case, struct ending without,
+                                          struct ending with)
 {
-    if (trial->with == VERDICT_PASS && trial->without == VERDICT_PASS)
+    bool is_race = contains(test_case->ways, "pass");
+    if (without.as_stated || (is_race && with.as_stated))
+        return is_fixed(test_case->defect) ? OUTCOME_OFF : OUTCOME_KNOWN;
+    return without.verdict == VERDICT_PASS ? OUTCOME_WORSE : OUTCOME_UNCLEAR;
+}
+
+static enum outcome outcome_of(const struct test_case *test_case,
+                               const struct trial_conditions *conditions, struct ending without,
+                               struct ending with)
+{
+    const struct defect *defect = test_case->defect;
+    if (with.verdict == VERDICT_PASS && without.verdict == VERDICT_PASS)
         return OUTCOME_NOT_SEEN;
-    if (trial->with == VERDICT_PASS)
-        return trial->times_applied ? OUTCOME_FIXED : OUTCOME_UNCLEAR;
-    if (is_off)
-        return OUTCOME_OFF;
-    return trial->without == VERDICT_PASS ? OUTCOME_WORSE : OUTCOME_NOT_FIXED;
+    if (defect && with.verdict != VERDICT_PASS && without.verdict != VERDICT_PASS &&
+        !with.reached && !without.reached && without.verdict != VERDICT_NONE)
+        return OUTCOME_NOT_TRIED;
+    if (!is_repaired_in_job(test_case, conditions))
+        return outcome_if_unrepaired(test_case, without, with);
+    if (with.verdict != VERDICT_PASS)
+        return without.verdict == VERDICT_PASS ? OUTCOME_WORSE : OUTCOME_NOT_FIXED;
+    if (!without.as_stated || !times_applied_in(test_case, with))
+        return OUTCOME_UNCLEAR;
+    return defect && hotfix_in(conditions->idle_at_site, fix_of(defect)) ? OUTCOME_OFF
+                                                                         : OUTCOME_FIXED;
+}
+
+/* Runs the program again with the components and algorithms that the site's settings choose. It may
+ * meet another defect there, so the other fixes must leave the failure, or its own must act. */
+static bool fails_unforced(const struct test_case *test_case,
+                           const struct trial_conditions *conditions)
+{
+    if (!test_case->forced.count || needs_injected_fault(test_case))
+        return !test_case->forced.count;
+    struct test_case unforced = *test_case;
+    unforced.settings = test_case->unforced_settings;
+    if (!is_repaired_in_job(test_case, conditions))
+        return run_to_fail(&unforced, conditions, WITH_FIXES).as_stated;
+    return run_to_fail(&unforced, conditions, WITHOUT_FIXES).as_stated &&
+           times_applied_in(test_case, run_patiently(&unforced, conditions, WITH_FIXES)) > 0;
 }
 
 struct trial run_trial(const struct test_case *test_case, const struct trial_conditions *conditions)
 {
-    bool is_off = is_switched_off(test_case, conditions);
-    struct run with = run_once(test_case, conditions, true, LONG_STALL);
+    bool is_repaired = is_repaired_in_job(test_case, conditions);
+    struct ending with = is_repaired ? run_patiently(test_case, conditions, WITH_FIXES)
+                                     : run_to_fail(test_case, conditions, WITH_FIXES);
     if (with.verdict == VERDICT_NONE)
         return not_tried(with.detail);
-    unsigned long long applied = times_applied_in(test_case, reports_in(with.result.output));
 
-    /* Many cases hang without their fix. If it acted, a step that outlasts the whole fixed job is
-     * evidence enough; otherwise a busy machine must not pass for a defect. */
-    int stall = test_case->fix && applied ? SHORT_STALL + (int)with.result.seconds : LONG_STALL;
-    struct run without = run_once(test_case, conditions, false, stall);
-    if (without.verdict == VERDICT_NONE && with.verdict == VERDICT_PASS)
+    /* If the fix had nothing to do, a busy machine must not pass for a defect. */
+    unsigned long long applied = times_applied_in(test_case, with);
+    struct ending without = applied || !is_repaired
+                                ? run_to_fail(test_case, conditions, WITHOUT_FIXES)
+                                : run_patiently(test_case, conditions, WITHOUT_FIXES);
+    if (without.verdict == VERDICT_NONE && (with.verdict == VERDICT_PASS || !is_repaired))
         return not_tried(without.detail);
 
-    struct trial trial = {without.verdict, with.verdict, OUTCOME_NOT_TRIED, applied, ""};
-    trial.outcome = outcome_of(&trial, is_off);
+    struct trial trial = {without.verdict, with.verdict, .times_applied = applied,
+                          .outcome = outcome_of(test_case, conditions, without, with)};
+    if (trial.outcome == OUTCOME_NOT_TRIED)
+        return not_tried(text_of("it fails before it comes to the defect: %s", without.detail));
+    if (shows_defect(trial.outcome))
+        trial.forced = !fails_unforced(test_case, conditions);
     snprintf(trial.detail, sizeof trial.detail, "%s",
              with.verdict == VERDICT_PASS ? without.detail : with.detail);
     return trial;

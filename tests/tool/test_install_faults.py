@@ -102,7 +102,10 @@ def sweep(sandbox, tmp_path):
 
 @once_and_with_edits
 def test_install_killed_at_every_step(sweep):
-    for job in sweep.faults("install", signal.SIGKILL):
+    for job in sweep.faults("install", signal.SIGKILL, lambda: None, "--observe"):
+        # No job may be repaired on the way to observing.
+        changed = {path.name for path in visible(sweep.sandbox)}
+        assert "openmpi-mca-params.conf" in changed or not changed & set(PLUGIN_FILES)
         assert job.status != 0
         sweep.restore()
     assert len(sweep.working) > len(PLUGIN_FILES)
@@ -138,7 +141,7 @@ def test_install_finishes_after_being_killed_at_any_step(sweep):
 @pytest.mark.once
 @pytest.mark.parametrize("number", [0, signal.SIGTERM], ids=["error", "SIGTERM"])
 def test_install_takes_itself_back_at_any_step(sweep, number):
-    for job in sweep.faults("install", number):
+    for job in sweep.faults("install", number, lambda: None, "--observe"):
         if sweep.sandbox.record.exists():
             # A first install needs no hard links.
             assert number or "before link" in job.stderr, str(job)

@@ -1,34 +1,31 @@
 /* coll/safebasic sits above the collectives that a communicator would have used. */
-#include "coll_safebasic/offloads.h"
-#include "coll_safebasic/plan.h"
-#include "coll_safebasic/stock.h"
-#include "coll_safebasic/stock_parameters.h"
+#include "coll_safebasic/engine/fixes.h"
+#include "coll_safebasic/engine/module.h"
+#include "coll_safebasic/engine/offloads.h"
+#include "coll_safebasic/lib/plan.h"
+#include "coll_safebasic/lib/stock.h"
+#include "coll_safebasic/lib/stock_parameters.h"
+#include "common/host/coll_nodes.h"
 #include "common/host/coll_request.h"
 #include "common/host/components.h"
 
 #include <string.h>
 
-extern mca_base_framework_t ompi_coll_base_framework;
-
-/* Above han (35), inter (40), self (75) and cuda (78); below monitoring, which counts calls. */
-enum {
-    DEFAULT_PRIORITY = 95
-};
-
+/* The default is above han (35), inter (40), self (75) and cuda (78), and below monitoring, which
+ * counts calls. */
 static int priority, priority_under_offloads;
-
-static const char *request_obstacle(void)
-{
-    return hotfix_coll_request_fits() ? NULL : "this build's collective requests are too large";
-}
 
 static int open_component(void)
 {
     hotfix_require_same(priority);
-    int status = hotfix_open_and_arm(HOTFIX_COLL);
-    const char *obstacle = status == OMPI_SUCCESS ? request_obstacle() : NULL;
-    if (!obstacle)
+    int status = hotfix_open(HOTFIX_COLL);
+    if (status != OMPI_SUCCESS)
         return status;
+    const char *obstacle = hotfix_coll_request_fits()
+                               ? safebasic_arm_fixes()
+                               : "this build's collective requests are too large";
+    if (!obstacle)
+        return OMPI_SUCCESS;
     hotfix_stand_down_all(hotfix_fixes_of(HOTFIX_COLL), obstacle);
     return OMPI_ERR_NOT_AVAILABLE;
 }
@@ -36,7 +33,16 @@ static int open_component(void)
 static int close_component(void)
 {
     safebasic_stop_progress();
+    safebasic_disarm_fixes();
+    hotfix_coll_forget_nodes();
     return OMPI_SUCCESS;
+}
+
+/* Every call then goes to one of the two, or to a component above them. */
+static bool is_under_all_stock(void)
+{
+    return priority < 0 || (priority < safebasic_priority_of("basic") &&
+                            priority < safebasic_priority_of("libnbc"));
 }
 
 static int init_query(bool progress_threads, bool mpi_threads)
@@ -45,6 +51,8 @@ static int init_query(bool progress_threads, bool mpi_threads)
     safebasic_forget_stock();
     safebasic_find_stock_parameters();
     priority_under_offloads = safebasic_find_offloads(priority);
+    safebasic_survey_job(
+        is_under_all_stock() ? "coll_safebasic_priority is below the stock components'" : NULL);
     return OMPI_SUCCESS;
 }
 
@@ -72,10 +80,7 @@ static int register_component(void)
 {
     const mca_base_component_t *component = &mca_coll_safebasic_component.collm_version;
     hotfix_register(component);
-    priority = DEFAULT_PRIORITY;
-    mca_base_component_var_register(
-        component, "priority", "The highest priority that it takes; it stays under offloads",
-        MCA_BASE_VAR_TYPE_INT, NULL, 0, 0, OPAL_INFO_LVL_3, MCA_BASE_VAR_SCOPE_READONLY, &priority);
+    priority = (int)hotfix_register_number(component, PARAMETER_coll_priority);
 
     /* Named alone, it would have nothing to sit on. */
     const char *list = ompi_coll_base_framework.framework_selection;

@@ -3,6 +3,8 @@
 #define HOTFIX_HOST_COLL_REQUEST_H
 
 #include "common/host/host.h"
+#include "common/host/patch.h"
+#include "series_coll.h"
 
 #include "ompi/mca/coll/base/coll_base_util.h"
 
@@ -24,28 +26,12 @@ static inline void **hotfix_coll_request_spare(ompi_request_t *request)
     return &request->super.ptr;
 }
 
-/* Makes a request's error go to the handler of `comm`. 4.1 does that only for point-to-point
- * requests, and treats the two types alike in everything else. */
+/* Makes a request's error go to the handler of `comm`. */
 static inline void hotfix_coll_request_belongs_to(ompi_request_t *request,
                                                   ompi_communicator_t *comm)
 {
-    request->req_mpi_object.comm = comm;
-    request->req_type = OMPI_MAJOR_VERSION < 5 ? OMPI_REQUEST_PML : OMPI_REQUEST_COLL;
-}
-
-#if OMPI_MAJOR_VERSION >= 5 && OPAL_ENABLE_FT_MPI
-#pragma weak ompi_ftmpi_enabled
-#pragma weak ompi_request_is_failed_fn
-#endif
-
-/* Whether waiting would return at once: it has ended, or its peer has died. */
-static inline bool hotfix_coll_request_is_over(ompi_request_t *request)
-{
-#if OMPI_MAJOR_VERSION >= 5 && OPAL_ENABLE_FT_MPI
-    if (!REQUEST_COMPLETE(request) && &ompi_ftmpi_enabled && ompi_ftmpi_enabled)
-        return ompi_request_is_failed_fn(request);
-#endif
-    return REQUEST_COMPLETE(request);
+    HOTFIX_WRITE(request->req_mpi_object.comm, comm);
+    HOTFIX_WRITE(request->req_type, HOTFIX_COLL_REQUEST_TYPE);
 }
 
 #endif

@@ -31,13 +31,3 @@ bool hotfix_coll_any_to_disable(ompi_communicator_t *comm)
             return true;
     return false;
 }
-
-int hotfix_coll_first_on_node(ompi_communicator_t *comm)
-{
-    ompi_proc_t **members = hotfix_comm_local_group(comm)->grp_proc_pointers;
-    for (int rank = 0; rank < comm->c_my_rank; rank++)
-        if (!ompi_proc_is_sentinel(members[rank]) &&
-            OPAL_PROC_ON_LOCAL_NODE(members[rank]->super.proc_flags))
-            return rank;
-    return comm->c_my_rank;
-}

@@ -3,11 +3,14 @@
 #define HOTFIX_HOST_COLL_TABLE_H
 
 #include "common/host/host.h"
+#include "common/host/patch.h"
 
 #include "ompi/mca/coll/base/coll_base_util.h"
 
-/* The table and a module both list 17 collectives in three forms, then 5 neighbourhood
- * collectives in three forms. */
+extern mca_base_framework_t ompi_coll_base_framework;
+
+/* ompi/mca/coll/coll.h, in 4.1 and 5.0: the table and a module both list 17 collectives in three
+ * forms, then 5 neighbourhood collectives in three forms. */
 enum {
     HOTFIX_COLL_SLOTS = 3 * (17 + 5),
     HOTFIX_COLL_TOP_PRIORITY = 100 /* the framework lowers any higher one to this */
@@ -42,7 +45,8 @@ static inline hotfix_coll_function *hotfix_coll_functions(mca_coll_base_module_t
  * and the list of enabled modules keeps them alive, so this needs neither an atomic nor a test. */
 static inline void hotfix_coll_add_references(mca_coll_base_module_t *module, int count)
 {
-    *(int32_t *)&module->super.obj_reference_count += count;
+    int32_t *references = (int32_t *)&module->super.obj_reference_count;
+    HOTFIX_WRITE(*references, *references + count);
 }
 
 /* Of mca_coll_base_avail_coll_t, in rising priority. */
@@ -62,6 +66,12 @@ static inline volatile int32_t *hotfix_coll_next_tag(ompi_communicator_t *comm)
     return (volatile int32_t *)((char *)&comm->c_nbc_tag + hotfix_comm_shift() / 4 * 3);
 }
 
+/* Atomic, because MPI_Comm_idup takes tags from whichever thread makes progress. */
+static inline int hotfix_coll_take_tag(volatile int32_t *next_tag)
+{
+    return __atomic_fetch_sub(next_tag, 1, __ATOMIC_RELAXED);
+}
+
 /* The intracommunicator over an intercommunicator's local group. */
 static inline ompi_communicator_t *hotfix_coll_local_comm(ompi_communicator_t *comm)
 {
@@ -72,29 +82,5 @@ static inline ompi_communicator_t *hotfix_coll_local_comm(ompi_communicator_t *c
 OMPI_DECLSPEC int mca_coll_base_reduce_local(const void *left, void *right, int count,
                                              ompi_datatype_t *type, ompi_op_t *op,
                                              mca_coll_base_module_t *module);
-
-static inline bool hotfix_coll_bruck_confuses_sides(struct hotfix_release release)
-{
-    return release.major < 5;
-}
-
-/* Faults of 4.1's han alone, which is off unless a site turns it on. */
-static inline bool hotfix_coll_han_reorders_backward(struct hotfix_release release)
-{
-    return release.major < 5;
-}
-
-static inline bool hotfix_coll_han_offsets_in_place(struct hotfix_release release)
-{
-    return release.major < 5;
-}
-
-static inline bool hotfix_coll_han_overruns_segments(struct hotfix_release release)
-{
-    return release.major < 5 && release.patch < 6;
-}
-
-/* The lowest rank of `comm` that runs on this node. */
-int hotfix_coll_first_on_node(ompi_communicator_t *comm);
 
 #endif

@@ -58,7 +58,7 @@ def traffic(ranks, fixed, directory):
                               pml_monitoring_filename=directory / "rank")
     job = jobs.mpirun(ranks, JOB, "moves", env=monitored, fixed=fixed)
     job.assert_passed()
-    assert not fixed or job.count("coll_mixed_types") > 0
+    assert not fixed or job.states("coll_mixed_types") == {"active"}
     return sorted(line for path in directory.iterdir()
                   for line in re.findall(r"^[IE]\t.*msgs sent", path.read_text(), re.M))
 

@@ -17,7 +17,8 @@ def on(node_or_rank, setting=UNPATCHED):
 
 
 def shared_states(job):
-    return {state for fix in SHARED for state in job.states(fix)} - {"not-needed", "off"}
+    idle = {"not-needed", "not-in-use", "off"}
+    return {state for fix in SHARED for state in job.states(fix)} - idle
 
 
 def stood_down(job):

@@ -1,0 +1,31 @@
+/* The part of coll_ignored_arguments that every call with an ignored side needs: that side gets the
+ * count and type of the side that matters. */
+#ifndef SAFEBASIC_IGNORED_ARGUMENTS_H
+#define SAFEBASIC_IGNORED_ARGUMENTS_H
+
+#include "coll_safebasic/lib/call.h"
+
+SPECIALISED void imitate(const struct call *call, struct side *ignored, const struct side *used)
+{
+    if (!call->in_place)
+        ignored->buffer = NULL;
+    if (is_kind(call, REDUCTIONS | ONLY(ALLTOALLW)))
+        return;
+    ignored->type = used->type;
+    if (is_kind(call, UNIFORM))
+        ignored->count = used->count;
+    else if (call->kind != ALLTOALLV && call->in_place)
+        ignored->count = used->counts[rank_in(call)];
+}
+
+SPECIALISED void replace_ignored_arguments(struct call *call)
+{
+    if (is_kind(call, NEIGHBORS | ONLY(BARRIER) | ONLY(BCAST)))
+        return;
+    if (!call->send.used && call->receive.used)
+        imitate(call, &call->send, &call->receive);
+    else if (call->send.used && !call->receive.used)
+        imitate(call, &call->receive, &call->send);
+}
+
+#endif

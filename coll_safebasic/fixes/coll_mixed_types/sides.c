@@ -1,0 +1,120 @@
+/* Some algorithms apply the send arguments to the receive buffer, or the other way round. Both
+ * sides then get one type. */
+#include "coll_safebasic/fixes/coll_mixed_types/rules.h"
+
+#include "coll_safebasic/lib/data.h"
+#include "coll_safebasic/lib/han.h"
+#include "coll_safebasic/lib/stock.h"
+#include "coll_safebasic/lib/stock_layouts.h"
+#include "coll_safebasic/lib/stock_parameters.h"
+#include "coll_safebasic/lib/views.h"
+#include "common/host/coll_nodes.h"
+
+/* The diagnosis if stock reads one side's block as if it were the other's: a hit if their data
+ * starts or ends in different places. */
+static enum diagnosis if_confused(const struct call *call)
+{
+    struct block sent = block_of(&call->send, 0), received = block_of(&call->receive, 0);
+    if (bytes_in(sent) == 0 || bytes_in(sent) != bytes_in(received))
+        return PRECAUTION;
+    if (extent_of(sent.type) < 0 || extent_of(received.type) < 0)
+        return EXPOSED;
+    if (sent.type->super.true_lb != received.type->super.true_lb ||
+        span_of(sent) != span_of(received))
+        return HIT;
+    bool alike = is_in_one_piece(part_of(sent, 0, 2 * sent.count)) &&
+                 is_in_one_piece(part_of(received, 0, 2 * received.count));
+    return alike ? PRECAUTION : EXPOSED;
+}
+
+static bool bruck_confuses_sides(void)
+{
+    return safebasic_stock.facts.bruck_confuses_sides;
+}
+
+static bool may_take_bruck(const struct call *call)
+{
+    return safebasic_stock_copies_blocks(call, 1);
+}
+
+static enum diagnosis detect_bruck(const struct call *call)
+{
+    size_t bytes = block_bytes(&call->receive);
+    if (bytes == 0 || !safebasic_stock_copies_blocks(call, bytes))
+        return SOUND;
+    bool by_own_rules = !call->module->forced[ALLTOALL] && !safebasic_tuned_has_rules_file();
+    bool takes_bruck = by_own_rules ? hotfix_tuned_always_takes_bruck(call->module->size, bytes)
+                                    : safebasic_bruck_is_forced(call);
+    enum diagnosis diagnosis = if_confused(call);
+    return diagnosis == HIT && !(takes_bruck && goes_to_tuned(call)) ? EXPOSED : diagnosis;
+}
+
+/* Bruck's algorithm reads all of the send buffer before it writes, so where it is sure to run, the
+ * receive buffer can stand in for that. */
+static enum outcome give_bruck_one_layout(struct repair *repair)
+{
+    struct call *call = &repair->call;
+    if (!safebasic_bruck_is_forced(call) || block_bytes(&call->send) != block_bytes(&call->receive))
+        return safebasic_view_both_as_bytes(repair);
+    for (int peer = 0; peer < call->module->size; peer++)
+        safebasic_plan_note(&repair->plan, safebasic_copy(block_of(&call->send, peer),
+                                                          block_of(&call->receive, peer)));
+    call->send = call->receive;
+    return PASSED_ON;
+}
+
+const struct coll_rule mixed_bruck = {
+    .phase = LAYOUTS,
+    .kinds = ONLY(ALLTOALL),
+    .forms = NOW,
+    .groups = INTRA,
+    .is_needed = bruck_confuses_sides,
+    .applies = may_take_bruck,
+    .triggers = TWO_TYPES,
+    .detect = detect_bruck,
+    .repair = give_bruck_one_layout,
+};
+
+/* In han the root of a gather reads its send buffer by the receive type, and the first rank on each
+ * node of an allgather reads the node's blocks by the send type. */
+static enum diagnosis detect_confused_sides(const struct call *call)
+{
+    if (larger_block_bytes(call) == 0)
+        return SOUND;
+    enum diagnosis diagnosis = if_confused(call);
+    if (diagnosis == PRECAUTION || safebasic_stock_serving(call) != STOCK_HAN)
+        return diagnosis == HIT ? EXPOSED : diagnosis;
+    if (call->kind == ALLGATHER && hotfix_coll_first_on_node(call->comm) != rank_in(call))
+        return PRECAUTION;
+    return diagnosis == HIT ? safebasic_fails_in_han(call) : diagnosis;
+}
+
+const struct coll_rule mixed_confused_sides = {
+    .phase = LAYOUTS,
+    .kinds = ONLY(GATHER) | ONLY(ALLGATHER),
+    .forms = NOW,
+    .groups = INTRA,
+    .applies = safebasic_stock_confuses_sides,
+    .triggers = TWO_TYPES,
+    .detect = detect_confused_sides,
+    .repair = safebasic_unify_sides,
+};
+
+/* ompi_coll_tuned_allgatherv_intra_dec_fixed picks its algorithm from the receive counts times the
+ * size of the send type. */
+static enum diagnosis detect_wrong_total(const struct call *call)
+{
+    bool misjudges = call->send.type->super.size != call->receive.type->super.size;
+    return misjudges && goes_to_tuned(call) && !call->module->forced[ALLGATHERV] ? EXPOSED
+                                                                                 : PRECAUTION;
+}
+
+const struct coll_rule mixed_allgatherv = {
+    .phase = LAYOUTS,
+    .kinds = ONLY(ALLGATHERV),
+    .forms = NOW,
+    .groups = INTRA,
+    .triggers = TWO_TYPES,
+    .detect = detect_wrong_total,
+    .repair = safebasic_unify_sides,
+};

@@ -1,0 +1,30 @@
+/* The collective components of Open MPI 4.1. */
+#ifndef HOTFIX_HOST_SERIES_COLL_H
+#define HOTFIX_HOST_SERIES_COLL_H
+
+#include "common/host/coll_facts.h"
+#include "common/host/headers.h"
+#include "common/release.h"
+
+static inline struct hotfix_coll_facts hotfix_coll_facts_of(struct hotfix_release release)
+{
+    return (struct hotfix_coll_facts){.bruck_confuses_sides = true,
+                                      .idle_alltoall_skips_tag = true,
+                                      .han_reorders_backward = true,
+                                      .han_offsets_in_place = true,
+                                      .han_overruns_segments = release.patch < 6,
+                                      .graphs_share_tags = true,
+                                      .constructors_share_tags = true};
+}
+
+/* The type of request whose error goes to its own communicator's handler. The series treats this
+ * one and OMPI_REQUEST_COLL alike in everything else. */
+#define HOTFIX_COLL_REQUEST_TYPE OMPI_REQUEST_PML
+
+/* Whether waiting would return at once. */
+static inline bool hotfix_coll_request_is_over(ompi_request_t *request)
+{
+    return REQUEST_COMPLETE(request);
+}
+
+#endif

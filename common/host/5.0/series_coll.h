@@ -1,0 +1,32 @@
+/* The collective components of Open MPI 5.0. */
+#ifndef HOTFIX_HOST_SERIES_COLL_H
+#define HOTFIX_HOST_SERIES_COLL_H
+
+#include "common/host/coll_facts.h"
+#include "common/host/headers.h"
+#include "common/release.h"
+
+static inline struct hotfix_coll_facts hotfix_coll_facts_of(struct hotfix_release release)
+{
+    return (struct hotfix_coll_facts){.graphs_share_tags = release.patch <= 10};
+}
+
+/* The type of request whose error goes to its own communicator's handler. */
+#define HOTFIX_COLL_REQUEST_TYPE OMPI_REQUEST_COLL
+
+#if OPAL_ENABLE_FT_MPI
+#pragma weak ompi_ftmpi_enabled
+#pragma weak ompi_request_is_failed_fn
+#endif
+
+/* Whether waiting would return at once: it has ended, or its peer has died. */
+static inline bool hotfix_coll_request_is_over(ompi_request_t *request)
+{
+#if OPAL_ENABLE_FT_MPI
+    if (!REQUEST_COMPLETE(request) && &ompi_ftmpi_enabled && ompi_ftmpi_enabled)
+        return ompi_request_is_failed_fn(request);
+#endif
+    return REQUEST_COMPLETE(request);
+}
+
+#endif

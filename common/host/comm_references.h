@@ -8,6 +8,7 @@
 #define HOTFIX_HOST_COMM_REFERENCES_H
 
 #include "common/host/headers.h"
+#include "common/host/patch.h"
 
 enum {
     HOTFIX_COMM_SPARE_MARK = 0x4000
@@ -17,15 +18,18 @@ enum {
 _Static_assert(HOTFIX_COMM_SPARE_MARK == OMPI_COMM_EXTRA_RETAIN, "the mark is Open MPI's");
 #endif
 
-/* Removes the mark, and returns whether there was one. coll/han marks intracommunicators of its
- * own, which need their spare reference in MPI_Finalize and are left alone. */
+/* coll/han marks intracommunicators of its own, which need their spare reference in MPI_Finalize
+ * and are left alone. */
+static inline bool hotfix_comm_is_marked(const ompi_communicator_t *comm)
+{
+    return OPAL_UNLIKELY(comm->c_flags & HOTFIX_COMM_SPARE_MARK) && OMPI_COMM_IS_INTER(comm);
+}
+
+/* Removes the mark, and returns whether there was one. Of several threads, only one finds it. */
 static inline bool hotfix_comm_unmark(ompi_communicator_t *comm)
 {
-    const uint32_t marked = HOTFIX_COMM_SPARE_MARK | OMPI_COMM_INTER;
-    if (OPAL_LIKELY((comm->c_flags & marked) != marked))
-        return false;
-    comm->c_flags &= ~(uint32_t)HOTFIX_COMM_SPARE_MARK;
-    return true;
+    return hotfix_comm_is_marked(comm) &&
+           HOTFIX_CLEAR_FLAG(comm->c_flags, (uint32_t)HOTFIX_COMM_SPARE_MARK);
 }
 
 /* Keeps a communicator alive until OBJ_RELEASE. A spare reference becomes the caller's. */

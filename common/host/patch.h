@@ -34,4 +34,8 @@ void hotfix_undo(struct hotfix_patches *patches);
  * for a value that the caller puts back before it returns. These are too many to record. */
 #define HOTFIX_WRITE(field, value) ((void)((field) = (value)))
 
+/* The same for a flag that several threads may clear. It is true for the one that does. */
+#define HOTFIX_CLEAR_FLAG(field, flag) \
+    ((__atomic_fetch_and(&(field), ~(flag), __ATOMIC_RELAXED) & (flag)) != 0)
+
 #endif

@@ -1,53 +1,67 @@
-/* The first fragments of ob1's messages, on their way from a btl to ob1's matching. */
+/* What ob1 sends over a btl (pml_ob1_hdr.h, 4.1.4 and 5.0.10). */
 #ifndef HOTFIX_HOST_PML_FRAGMENTS_H
 #define HOTFIX_HOST_PML_FRAGMENTS_H
 
-#include "common/host/headers.h"
+#include "series_pml.h"
 
-/* The btl tag of the fragment that announces a long message. */
+#include <string.h>
+
 enum {
-    HOTFIX_TAG_RENDEZVOUS = MCA_BTL_TAG_PML + 2
+    /* The first fragment of a message. It names its communicator by the receiver's index. */
+    HOTFIX_TAG_EAGER = MCA_BTL_TAG_PML + 1,
+    HOTFIX_TAG_RENDEZVOUS = MCA_BTL_TAG_PML + 2,
+    HOTFIX_TAG_RENDEZVOUS_BY_GET = MCA_BTL_TAG_PML + 3,
+    /* The receiver asks for a long message in fragments, or for a put of a part of it. */
+    HOTFIX_TAG_FRAGMENT_ORDER = MCA_BTL_TAG_PML + 4,
+    HOTFIX_TAG_PUT_ORDER = MCA_BTL_TAG_PML + 8,
+    /* A header with an extended id, which one of the first three may follow. */
+    HOTFIX_TAG_EXTENDED = MCA_BTL_TAG_PML + 10,
+    HOTFIX_TAG_LIMIT
 };
 
-/* How a fragment names its communicator: by its index in the receiver's table, with `base` 0, or
- * by the extended id of one that was made from groups. */
-struct hotfix_context {
-    uint64_t base, sub;
+enum {
+    HOTFIX_PREDEFINED_COMMUNICATORS = 3
 };
 
-struct hotfix_fragment {
-    mca_btl_base_module_t *btl;
-    mca_btl_base_tag_t tag;
-    struct hotfix_context context;
-    const mca_btl_base_segment_t *segments;
-    size_t segment_count;
+static inline uint16_t hotfix_fragment_index(const mca_btl_base_segment_t *first)
+{
+    enum {
+        INDEX_AT = 2
+    };
+    uint16_t index;
+    memcpy(&index, (const char *)first->seg_addr.pval + INDEX_AT, sizeof index);
+    return index;
+}
+
+/* For HOTFIX_TAG_EXTENDED. Returns whether a message follows the header. */
+static inline bool hotfix_fragment_extended_id(const mca_btl_base_segment_t *first, uint64_t id[2])
+{
+    enum {
+        ID_AT = 8,
+        HEADER_SIZE = 32
+    };
+    memcpy(id, (const char *)first->seg_addr.pval + ID_AT, 2 * sizeof *id);
+    return first->seg_len > HEADER_SIZE;
+}
+
+/* mca_pml_ob1_rdma_hdr_t. It has flags only if it is the first answer to the sender. */
+struct hotfix_put_order {
+    uint8_t tag, flags;
+    opal_ptr_t send_request, transfer, receive_request;
+    uint64_t offset;
+    opal_ptr_t destination;
+    uint64_t size;
 };
 
-/* Returns true if it has taken the fragment, and false if ob1 shall have it now. */
-typedef bool hotfix_fragment_filter(const struct hotfix_fragment *fragment);
+/* mca_pml_ob1_ack_hdr_t. */
+struct hotfix_fragment_order {
+    uint8_t tag, flags;
+    opal_ptr_t send_request, receive_request;
+    uint64_t offset, size; /* a size of 0 stands for all */
+};
 
-/* Shows `filter` the fragments that carry an index that is not open, those that carry an extended
- * id, or both. Call it before the pml's first add_procs. */
-void hotfix_fragments_filter(hotfix_fragment_filter *filter, bool indexed, bool extended);
-
-/* ob1 takes a fragment that may need an acknowledgement as having come over `source(btl)`. Call it
- * before the pml's first add_procs, and with NULL at the end. */
-typedef mca_btl_base_module_t *hotfix_fragment_source(mca_btl_base_module_t *btl);
-void hotfix_fragments_attribute(hotfix_fragment_source *source);
-
-/* Fragments for an open index go straight to ob1. Those of predefined communicators always do. */
-void hotfix_fragments_set_open(struct hotfix_context index, bool open);
-bool hotfix_fragments_are_open(struct hotfix_context index);
-
-/* Hands ob1 a fragment that the filter took. */
-void hotfix_fragment_deliver(const struct hotfix_fragment *fragment);
-
-struct hotfix_context hotfix_comm_index(ompi_communicator_t *comm);
-
-/* Its `base` is 0 if `comm` has none. */
-struct hotfix_context hotfix_comm_extended_id(ompi_communicator_t *comm);
-
-/* Whether a communicator has this index, or a constructor has reserved it. */
-bool hotfix_index_is_taken(struct hotfix_context index);
+enum {
+    HOTFIX_FLAG_NO_PUTS = 0x10 /* which also makes the sender keep only a few fragments in flight */
+};
 
 #endif

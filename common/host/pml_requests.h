@@ -1,5 +1,4 @@
-/* ob1's requests, and the two ways in which it moves a long message straight into the receive
- * buffer. A request holds a convertor, whose size depends on CUDA support. */
+/* ob1's requests. Each holds a convertor, whose size depends on CUDA support. */
 #ifndef HOTFIX_HOST_PML_REQUESTS_H
 #define HOTFIX_HOST_PML_REQUESTS_H
 
@@ -16,35 +15,24 @@ static inline ptrdiff_t hotfix_request_shift(void)
     return (ptrdiff_t)opal_convertor_t_class.cls_sizeof - (ptrdiff_t)sizeof(opal_convertor_t);
 }
 
-/* Whether the convertor is all that differs between the host's requests and the headers'. */
-bool hotfix_requests_match(void);
+/* NULL if the convertor is all that differs between the host's requests and the headers'. Otherwise
+ * it says what is wrong. */
+const char *hotfix_check_requests(void);
 
-/* The receive for which ob1 calls btl_get with these arguments, or NULL if it is another caller. */
-mca_pml_base_recv_request_t *hotfix_receive_of_get(const void *callback_data, const void *local,
-                                                   uint64_t remote, size_t size);
-
-/* The control messages with which a receiver asks the sender for the message in fragments, and to
- * put a part of it. An order for a put has flags only if it is the first answer to the sender. */
-enum {
-    HOTFIX_TAG_FRAGMENT_ORDER = MCA_BTL_TAG_PML + 4,
-    HOTFIX_TAG_PUT_ORDER = MCA_BTL_TAG_PML + 8
-};
-
-struct hotfix_put_order {
-    uint8_t tag, flags;
-    opal_ptr_t send_request, fragment, receive_request;
+/* The end of mca_pml_ob1_rdma_frag_t, which records one get or put (pml_ob1_rdmafrag.h, 4.1.4 and
+ * 5.0.10). What comes before it differs between the series. */
+struct hotfix_transfer {
+    size_t size, remaining;
+    mca_pml_base_recv_request_t *request;
+    uint32_t retries;
+    void (*finish)(void *record, int64_t size);
     uint64_t offset;
-    opal_ptr_t destination;
-    uint64_t size;
+    void *local, *local_handle;
+    uint64_t remote;
+    uint8_t remote_handle[MCA_BTL_REG_HANDLE_MAX_SIZE];
 };
 
-/* Whether ob1's record of the order looks as hotfix_end_put_order needs it to. */
-bool hotfix_put_order_is_recognised(const struct hotfix_put_order *order);
-
-/* Tells ob1 that the put is over and has brought nothing, as a sender does that cannot put. */
-void hotfix_end_put_order(const struct hotfix_put_order *order);
-
-/* Turns the descriptor of an order for a put into one that asks for the whole message. */
-void hotfix_order_fragments_instead(mca_btl_base_descriptor_t *descriptor);
+/* NULL if `object` is NULL or of another class. Compare some fields before relying on the rest. */
+const struct hotfix_transfer *hotfix_transfer_of(const opal_object_t *object);
 
 #endif

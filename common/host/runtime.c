@@ -59,14 +59,6 @@ void hotfix_runtime_publish(const char *key, const void *data, size_t size)
     hotfix_pmix_put(key, data, size);
 }
 
-char *hotfix_runtime_fetch(opal_process_name_t process, const char *key, size_t *size)
-{
-    struct hotfix_value value = hotfix_pmix_get(process, key, HOTFIX_UNTIL_FOUND);
-    if (size)
-        *size = value.size;
-    return with_terminator(value);
-}
-
 char *hotfix_runtime_fetch_if_published(opal_process_name_t process, const char *key)
 {
     return with_terminator(hotfix_look_up(process, key));

@@ -16,10 +16,7 @@ char *hotfix_runtime_hostname(opal_process_name_t process);
 /* Peers see it if it is published before the pml has been selected and closed. */
 void hotfix_runtime_publish(const char *key, const void *data, size_t size);
 
-/* For a key that `process` is known to publish: waits for it. `size` may be NULL. */
-char *hotfix_runtime_fetch(opal_process_name_t process, const char *key, size_t *size);
-
-/* For a key that it may never publish. */
+/* For a key that `process` may never publish. */
 char *hotfix_runtime_fetch_if_published(opal_process_name_t process, const char *key);
 
 /* Whether MPI_Finalize is set to return although a rank has been lost. */

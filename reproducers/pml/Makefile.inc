@@ -23,6 +23,7 @@ reproduce_SOURCES += \
     reproducers/pml/lib/pattern.h \
     reproducers/pml/lib/receive_forms.c \
     reproducers/pml/lib/receive_forms.h \
+    reproducers/pml/lib/side_channel.h \
     reproducers/pml/variants/changing_network.c \
     reproducers/pml/variants/every_link.c \
     reproducers/pml/variants/lost_peer.c \

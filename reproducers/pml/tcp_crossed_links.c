@@ -1,28 +1,24 @@
 /* Two processes may begin to send to each other at the same moment. With btl_tcp_links above 1,
- * each then opens connections to the other before it has accepted any.
+ * each then opens connections to the other before it has accepted any. The ranks meet outside
+ * MPI to keep in step, since a barrier would accept the connections.
  *
  * Argument: "first" crosses the very first messages. Without it, long ones that are not contiguous
  * cross, which go over all links. */
 #include "reproducers/pml/lib/pattern.h"
+#include "reproducers/pml/lib/side_channel.h"
 
 enum {
     LENGTH = 1 << 18,
     ROUNDS = 4
 };
 
-/* Long enough for the other rank to catch up. A barrier would accept its connections. */
-static void pause_outside_mpi(void)
-{
-    usleep(200000);
-}
-
 static void cross_first_messages(int peer)
 {
     MPI_Request send;
     int word = -1;
-    pause_outside_mpi();
+    meet_outside_mpi();
     MUST(MPI_Isend(&world_rank, 1, MPI_INT, peer, 0, MPI_COMM_WORLD, &send));
-    pause_outside_mpi();
+    meet_outside_mpi();
     MUST(MPI_Recv(&word, 1, MPI_INT, peer, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE));
     MUST(MPI_Wait(&send, MPI_STATUS_IGNORE));
     EXPECT_EQUAL(word, peer);
@@ -35,6 +31,15 @@ static void cross_first_messages(int peer)
     }
 }
 
+/* Ours may still need this rank's progress to arrive. */
+static void await_both_announcements(int peer)
+{
+    signal_other_rank();
+    for (int found; !was_signalled();)
+        MPI_Iprobe(peer, 1, MPI_COMM_WORLD, &found, MPI_STATUS_IGNORE);
+    meet_outside_mpi();
+}
+
 static void cross_long_messages(int peer, int round, MPI_Datatype every_other)
 {
     static int out[2 * LENGTH], in[LENGTH];
@@ -44,10 +49,10 @@ static void cross_long_messages(int peer, int round, MPI_Datatype every_other)
     MUST(MPI_Isend(out, 1, every_other, peer, 0, MPI_COMM_WORLD, &requests[0]));
     MUST(MPI_Probe(peer, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE));
     if (round == 0)
-        pause_outside_mpi();
+        await_both_announcements(peer);
     MUST(MPI_Irecv(in, LENGTH, MPI_INT, peer, 0, MPI_COMM_WORLD, &requests[1]));
     for (int done, step = 0; round == 0 && step < 2; step++) {
-        pause_outside_mpi();
+        meet_outside_mpi();
         MPI_Request_get_status(requests[1], &done, MPI_STATUS_IGNORE);
     }
     MUST(MPI_Waitall(2, requests, MPI_STATUSES_IGNORE));

@@ -7,6 +7,7 @@ from support import cases, install, jobs
 
 INJECTED = ["env", f"LD_PRELOAD={install.REPRODUCERS / 'early-injector.so'}"]
 AFFECTED = "4.1,5.0.0-5.0.3"
+UNTIL_SENT = {"EARLY_UNTIL": "sent"}
 
 
 def pickled_alltoall(ranks, env=None, **options):
@@ -55,17 +56,21 @@ def test_with_pml_monitoring():
 
 def test_early_peers_need_no_plugin():
     unpatched = [install.SOURCE / "tests/common/only_on.sh", "0", "OMPI_MCA_pml=^sync,ucx,cm"]
-    job = injected(2, "early_message", "intercomm", wrapper=unpatched)
+    job = injected(2, "early_message", "dup", wrapper=unpatched, env={**UNTIL_SENT, **jobs.DETAILS})
     assert ["pml" in process.plugins for process in job.processes] == [False, True], str(job)
     job.assert_passed()
-    assert job.count("early_message") > 0 or not install.release_in(AFFECTED), str(job)
+    if install.release_in(AFFECTED):
+        # The second duplicate has the index of the first, so its messages could be stragglers.
+        assert job.hits("early_message") == job.exposures("early_message") == 6, str(job)
 
 
 @pytest.mark.releases(AFFECTED)
-@pytest.mark.parametrize("constructor", ["intercomm", "dup"])
-def test_past_the_limit_the_constructor_fails(constructor):
+@pytest.mark.parametrize("constructor, env", [
+    pytest.param("intercomm", {"EARLY_MS": "1500"}, marks=pytest.mark.thorough),
+    ("dup", UNTIL_SENT)], ids=["intercomm", "dup"])
+def test_past_the_limit_the_constructor_fails(constructor, env):
     job = injected(2, "early_message", constructor,
-                   env={"OMPI_MCA_pml_sync_early_limit": "2000", "EARLY_MS": "1500"})
+                   env={"OMPI_MCA_pml_sync_early_limit": "2000", **env})
     assert job.verdict == "error" and "ERROR rank 1: construct(" in job.output, str(job)
     assert len(job.messages) == 1 and "pml_sync_early_limit is 2000" in job.messages[0], str(job)
 
@@ -83,9 +88,14 @@ def test_messages_for_a_freed_communicator_are_not_kept(fix, constructor):
 @pytest.mark.releases("5.0")
 def test_past_the_limit_a_constructor_from_groups_fails():
     job = injected(2, "early_group_message", 1,
-                   env={"OMPI_MCA_pml_sync_early_limit": "1", "EARLY_RANK": "0"})
+                   env={"OMPI_MCA_pml_sync_early_limit": "1", "EARLY_RANK": "0", **UNTIL_SENT})
     assert job.verdict == "error" and "ERROR rank 0: MPI_Comm_create" in job.output, str(job)
     assert len(job.messages) == 1 and "pml_sync_early_limit is 1." in job.messages[0], str(job)
+
+
+@pytest.mark.releases("5.0")
+def test_constructor_from_groups_beside_a_thread_without_the_injector():
+    jobs.reproduce(2, "early_group_message", 100, env=cases.variables("ob1")).assert_passed()
 
 
 def in_sessions(**options):
@@ -95,7 +105,7 @@ def in_sessions(**options):
 # Stock 5.0.3 cannot start a second session after the first has ended.
 @pytest.mark.releases("5.0.7-5.0.99")
 def test_one_session_after_another():
-    in_sessions(env={"EARLY_RANK": "0", "EARLY_MS": "100"}).assert_passed()
+    in_sessions(env={"EARLY_RANK": "0", **UNTIL_SENT}).assert_passed()
 
 
 @pytest.mark.stock

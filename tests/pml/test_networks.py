@@ -1,6 +1,5 @@
 """Jobs on networks with bad links, and on healthy ones that must stay as they are."""
 import re
-import subprocess
 
 import pytest
 
@@ -12,6 +11,9 @@ BRISK = {"OMPI_MCA_pml_sync_link_timeout_ms": "400"}
 PROBING = {"OMPI_MCA_hotfix_enable": "tcp_silent_link"}
 # A build with reachable/netlink does not pair interfaces of different subnets in the first place.
 ANY_PAIRING = {"OMPI_MCA_reachable": "^netlink"}
+OBSERVING = {"OMPI_MCA_hotfix_mode": "observe"}
+# For what depends on the kernel and on how the series pairs interfaces, and not on the release.
+once_a_series = pytest.mark.releases("4.1.4,5.0.11")
 
 
 def on_network(network, ranks=2, arguments="", env=None, wrapper=(), reproducer="every_link",
@@ -43,11 +45,6 @@ def assert_left_alone(job, busy):
     assert busy_links(job) == busy, str(job)
 
 
-def has_ipv6():
-    listing = subprocess.run([install.OMPI_BIN / "ompi_info"], capture_output=True, text=True)
-    return "IPv6 support: yes" in listing.stdout
-
-
 @pytest.mark.parametrize("env", [{}, PROBING], ids=["default", "probing"])
 def test_healthy_network_keeps_every_link(env):
     job = on_network("third bridge nat dual", 4, env=env)
@@ -70,7 +67,7 @@ def test_busy_peer_with_a_full_port_keeps_its_links(network, env, busy):
     assert_left_alone(on_network(network, 2, "busy", {**BRISK, **env}), busy)
 
 
-@pytest.mark.parametrize("network, interfaces, busy", [
+WORKING = [
     ("by-protocol", "eth1", {"eth1"}),
     ("by-protocol", "", {"eth0", "eth1"}),
     ("by-port", "", {"eth0", "eth1"}),
@@ -79,22 +76,66 @@ def test_busy_peer_with_a_full_port_keeps_its_links(network, env, busy):
     ("rail=2 gateway", "", {"eth0", "eth1"}),
     ("rail=2 steered", "", {"eth0", "eth1", "eth2"}),
     ("narrow", "", {"eth0", "eth1"}),
-    ("island routed pods", "", {"eth0", "eth1"})])
+    ("island routed pods", "", {"eth0", "eth1"})]
+
+
+@once_a_series
+@pytest.mark.parametrize("network, interfaces, busy", WORKING)
 def test_network_that_works_on_stock_keeps_its_links(network, interfaces, busy):
-    env = {**ANY_PAIRING, "ON_NETWORK_INCLUDE": interfaces}
-    stock = on_network(network, env=env, fixed=False)
-    stock.assert_passed()
-    assert busy_links(stock) == busy, str(stock)
-    assert_left_alone(on_network(network, env=env), busy)
+    job = on_network(network, env={**ANY_PAIRING, **jobs.DETAILS, "ON_NETWORK_INCLUDE": interfaces})
+    assert_left_alone(job, busy)
+    assert job.hits("tcp_bad_link") == job.exposures("tcp_bad_link") == 0, str(job)
+
+
+@pytest.mark.once
+@pytest.mark.parametrize("network, interfaces, busy", WORKING)
+def test_observed_network_uses_the_same_links_and_has_no_hit(network, interfaces, busy):
+    """Observing leaves the links to stock, so this also shows that these networks work there."""
+    job = on_network(network, env={**ANY_PAIRING, **jobs.DETAILS, **OBSERVING,
+                                   "ON_NETWORK_INCLUDE": interfaces})
+    assert_left_alone(job, busy)
+    assert job.hits("tcp_bad_link") == 0, str(job)
+
+
+@once_a_series
+def test_observing_sends_no_probe():
+    """To repair, this network's second rail would be probed."""
+    job = on_network("rail=2", 2, "one-way",
+                     {**ANY_PAIRING, **jobs.DETAILS, **OBSERVING, **PROBING})
+    job.assert_passed()
+    assert sum(connections for _, connections in links(job).values()) == 3, str(job)
+    assert (job.hits("tcp_bad_link"), job.exposures("tcp_bad_link")) == (0, 1), str(job)
+    assert job.states("tcp_silent_link") == {"cannot-observe"}, str(job)
+
+
+@pytest.mark.once
+@pytest.mark.parametrize("network, finding", [("twin", "hit"), ("forbidden", "hit"),
+                                              ("island hole", "exposed")])
+def test_observed_bad_link_is_found_and_still_stops_the_job(network, finding):
+    job = on_network(network, env={**ANY_PAIRING, **OBSERVING, "OMPI_MCA_hotfix_verbose": "2",
+                                   "REPRODUCE_STALL": "3"})
+    assert set(re.findall(r"tcp_bad_link: (hit|exposed) in", job.output)) == {finding}, str(job)
+    assert job.verdict in ("hang", "error", "crash"), str(job)
+
+
+@pytest.mark.releases("4.1")
+@pytest.mark.parametrize("network, hit", [("aliases", True), ("floating", False)])
+def test_second_address_is_a_hit_if_neither_host_can_connect(network, hit):
+    job = on_network(network, env=jobs.DETAILS)
+    assert_left_alone(job, {"eth0", "eth1"})
+    found = job.hits("tcp_second_address"), job.exposures("tcp_second_address")
+    assert (found[0] > 0, found[1] > 0) == (hit, not hit), str(job)
 
 
 @pytest.mark.parametrize("network", ["third by-port", "bridged rail=2 steered"])
+@once_a_series
 def test_routes_are_found_without_a_probe(network):
     job = on_network(network, 2, "one-way", ANY_PAIRING)
     job.assert_passed()
     assert {connections for _, connections in links(job).values()} == {1}, str(job)
 
 
+@pytest.mark.releases("5.0.11")
 def test_floating_address():
     assert_left_alone(on_network("floating", env=ANY_PAIRING), {"eth0", "eth1"})
 
@@ -119,9 +160,13 @@ BROKEN = [("forbidden", "eth1", "Permission denied"),
 
 @pytest.mark.parametrize("network, interface, reason", BROKEN)
 def test_bad_link_is_left_with_its_reason(network, interface, reason):
-    job = on_network(network, env={**BRISK, **ANY_PAIRING})
+    job = on_network(network, env={**BRISK, **ANY_PAIRING, **jobs.DETAILS})
     job.assert_fixed_by("tcp_bad_link")
     assert_names_only(job, interface, 2)
+    # Only the peer could tell for certain what becomes of a connection that leaves this host.
+    is_certain = not reason.startswith(("no answer", "NAT"))
+    found = job.hits("tcp_bad_link"), job.exposures("tcp_bad_link")
+    assert (found[0] > 0, found[1] > 0) == (is_certain, not is_certain), str(job)
     assert all(reason in message for message in job.messages), str(job)
     assert busy_links(job) == {"eth0", "eth1"} - {interface}, str(job)
 
@@ -133,6 +178,7 @@ def test_bad_link_stops_stock(network):
     assert job.verdict in ("hang", "error", "crash"), str(job)
 
 
+@once_a_series
 def test_address_that_moves_to_the_peer():
     job = on_network("narrow later=moved", env=ANY_PAIRING, reproducer="changing_network")
     job.assert_fixed_by("tcp_bad_link")
@@ -177,10 +223,12 @@ def test_spawned_job():
     on_network("twin", 2, "spawn").assert_fixed_by("tcp_bad_link")
 
 
+@once_a_series
 def test_subnets_that_route_stay_in_use():
     assert_left_alone(on_network("stray routed", env=ANY_PAIRING), {"eth0", "eth1"})
 
 
+@once_a_series
 def test_a_process_judges_a_host_once_for_all_its_ranks():
     job = on_network("third reject=eth2", 6, env=PROBING)
     job.assert_fixed_by("tcp_silent_link")
@@ -190,15 +238,16 @@ def test_a_process_judges_a_host_once_for_all_its_ranks():
 
 
 def test_ipv6():
+    if "options:ipv6:yes" not in install.listing():
+        pytest.skip("this Open MPI was built without IPv6")
     job = on_network("ipv6 aliases third drop=eth2", env={**BRISK, **PROBING})
-    if not has_ipv6():
-        assert_left_alone(job, {"eth0"})
-        return
     job.assert_fixed_by("tcp_silent_link")
     assert_names_only(job, "eth2", 2)
+    assert all("fd99:2::" in message for message in job.messages), str(job)
     assert busy_links(job) == {"eth0", "eth1"}, str(job)
 
 
+@once_a_series
 def test_several_connections_on_each_interface():
     job = on_network("twin", env={"OMPI_MCA_btl_tcp_links": "2"})
     job.assert_fixed_by("tcp_bad_link")
@@ -212,6 +261,7 @@ def test_crossed_connections_beside_a_bad_link():
     job.assert_fixed_by("tcp_bad_link")
 
 
+@once_a_series
 def test_links_open_as_on_stock_beside_a_peer_without_the_plugin():
     job = on_network("", 2, "answer", {"OMPI_MCA_btl_tcp_links": "3"}, UNPATCHED_HOSTB)
     job.assert_passed()
@@ -240,6 +290,7 @@ def test_one_sided_traffic_over_a_link_that_is_being_probed():
     job.assert_fixed_by("tcp_bad_link")
 
 
+@once_a_series
 def test_site_list_of_interfaces_to_include():
     job = on_network("third twin", env={**PROBING, "ON_NETWORK_INCLUDE": "eth1,docker0"})
     job.assert_fixed_by("tcp_bad_link")
@@ -256,6 +307,7 @@ def test_excluding_the_bridge_cures_it_too(fixed):
     assert job.messages == []
 
 
+@once_a_series
 def test_peer_without_the_plugin():
     job = on_network("third", env=PROBING, wrapper=UNPATCHED_HOSTB)
     assert ["pml" in process.plugins for process in job.processes] == [True, False], str(job)
@@ -264,6 +316,7 @@ def test_peer_without_the_plugin():
     assert job.count("tcp_bad_link") == job.count("tcp_silent_link") == 0, str(job)
 
 
+@once_a_series
 def test_sends_reach_a_peer_without_the_plugin():
     on_network("twin", 2, "one-way", wrapper=UNPATCHED_HOSTB).assert_fixed_by("tcp_bad_link")
 
@@ -279,6 +332,7 @@ def test_firewall_that_admits_connections_in_one_direction():
     assert_left_alone(job, {"eth1"})
 
 
+@once_a_series
 def test_last_link_is_named_and_kept():
     """The firewall opens after the verdict, and the job goes on."""
     job = on_network("drop=eth1 later=open", 2, "posted patient",

@@ -41,6 +41,7 @@ static void fail_to_receive(enum receive_form form, MPI_Comm *comm, bool frees)
 void expect_own_handler(bool frees)
 {
     int words[8] = {0};
+    MPI_Comm used[FORM_COUNT];
     need_ranks(2);
     handle_with(MPI_COMM_WORLD, on_another);
     handle_with(MPI_COMM_SELF, on_another);
@@ -54,7 +55,11 @@ void expect_own_handler(bool frees)
             MPI_Send(words, 8, MPI_INT, 1, 0, comm);
         if (world_rank == 1)
             fail_to_receive(form, &comm, frees);
-        if (comm != MPI_COMM_NULL)
+        if (frees && comm != MPI_COMM_NULL)
             MPI_Comm_free(&comm);
+        used[form] = comm;
     }
+    /* Only now, or a request that names an earlier communicator could be right by its address. */
+    for (enum receive_form form = 0; !frees && form < FORM_COUNT; form++)
+        MPI_Comm_free(&used[form]);
 }

@@ -1,0 +1,17 @@
+/* The MCA parameters that start with pml_sync_. */
+#ifndef PML_SYNC_PARAMETERS_H
+#define PML_SYNC_PARAMETERS_H
+
+#include "common/host/headers.h"
+
+struct sync_parameters {
+    size_t early_limit;
+    unsigned connect_timeout, link_timeout_ms;
+};
+
+/* They outlast the variables, which go when the component is closed. */
+extern struct sync_parameters sync_parameters;
+
+void register_parameters(const mca_base_component_t *component);
+
+#endif

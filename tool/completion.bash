@@ -28,15 +28,17 @@ _ompi_hotfix_command_start() {
 
 # $2 is the help's name for the value. After a comma, another id may follow.
 _ompi_hotfix_offer_value() {
-    local word=${COMP_WORDS[COMP_CWORD]} ids
+    local word=${COMP_WORDS[COMP_CWORD]} ids indent=''
     case $2 in
     COMMAND) _ompi_hotfix_offer -c ;;
     PREFIX | DIR) compopt -o filenames 2>/dev/null; _ompi_hotfix_offer -d ;;
     PLACE) compopt -o filenames 2>/dev/null; _ompi_hotfix_offer -d -W "syslog none" ;;
     FILE) compopt -o filenames 2>/dev/null; _ompi_hotfix_offer -f ;;
     USER*) _ompi_hotfix_offer -u ;;
-    FIX*)
-        ids=$("$1" list | sed -n 's/^\([a-z0-9_]*\) (.*/\1/p')
+    FIX* | DEFECT)
+        # The list indents the defects that have no fix.
+        [[ $2 == FIX* ]] || indent=' \{0,2\}'
+        ids=$("$1" list | sed -n "s/^$indent\([a-z0-9_]\{1,\}\) (.*/\1/p")
         mapfile -t COMPREPLY < <(compgen -P "${word%"${word##*,}"}" -W "$ids" -- "${word##*,}")
         ;;
     esac
@@ -70,7 +72,7 @@ _ompi_hotfix() {
     elif [[ -n $value ]]; then
         _ompi_hotfix_offer_value "$tool" "$value"
     elif [[ $word != -* && ($verb == check || $verb == explain) ]]; then
-        _ompi_hotfix_offer_value "$tool" FIX
+        _ompi_hotfix_offer_value "$tool" DEFECT
     elif [[ $word != -* && $verb == report ]]; then
         _ompi_hotfix_offer_value "$tool" FILE
     else

@@ -95,8 +95,8 @@ static uint64_t review_setting(struct hotfix_review *review, const char *place, 
     struct hotfix_setting setting = hotfix_read_setting(parameter, value);
     if (setting.problem[0])
         tell(review, place, "%s: %s", hotfix_parameters[parameter].name, setting.problem);
-    long long numbers[] = {setting.number, setting.observes, setting.fixes.all};
-    uint64_t sum = hotfix_checksum(HOTFIX_EMPTY_CHECKSUM, numbers, sizeof numbers);
+    uint64_t sum = HOTFIX_EMPTY_CHECKSUM + (setting.observes || setting.fixes.all);
+    sum = hotfix_checksum(sum, &setting.number, sizeof setting.number);
     sum = hotfix_checksum(sum, &setting.fixes.named, sizeof setting.fixes.named);
     return hotfix_checksum(sum, setting.place, strlen(setting.place));
 }

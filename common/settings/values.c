@@ -68,7 +68,7 @@ static struct hotfix_word path_in(const char *text)
 static const char *read_place(struct hotfix_setting *setting, const char *text)
 {
     struct hotfix_word word = only_word(text), path = path_in(text);
-    const char *home = "";
+    const char *home = getenv("HOME");
     if (hotfix_word_is(word, NO " 0"))
         return NULL;
     if (hotfix_word_is(word, "syslog"))
@@ -77,10 +77,10 @@ static const char *read_place(struct hotfix_setting *setting, const char *text)
              (hotfix_word_is(word, YES " 1") ||
               hotfix_typos_from(word, "syslog") <= HOTFIX_FEW_TYPOS))
         return "is neither syslog nor the path of a directory";
-    if (strncmp(path.start, "~/", 2) == 0 && getenv("HOME")) {
-        home = getenv("HOME");
+    if (home && strncmp(path.start, "~/", 2) == 0)
         path = (struct hotfix_word){path.start + 1, path.length - 1};
-    }
+    else
+        home = "";
     if (path.length && strchr("$~\"'", *path.start))
         return "starts with a variable, a user's name or an open quote, which no shell has read";
     if (strlen(home) + path.length >= sizeof setting->place)

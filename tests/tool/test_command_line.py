@@ -64,6 +64,9 @@ def test_completion():
     assert completions("status", "--ompi", "/us") == ["/usr"]
     assert "printenv" in completions("run", "--", "printe")
     assert "printenv" in completions("run", "--log", "syslog", "--observe", "printe")
+    assert "printenv" in completions("diagnose", "--limit", "5", "printe")
+    assert "write_all_holes" in completions("explain", "write_all_h")
+    assert completions("diagnose", "--without", "write_all_h") == []
     assert "syslog" in completions("install", "--log", "sysl")
     assert completions("report", "--fix", "a,inter_scatter_w") == ["a,inter_scatter_wait"]
     assert completions("report", "/etc/passwd")[0].startswith("/etc/passwd")

@@ -8,9 +8,9 @@ from pathlib import Path
 import pytest
 
 from support import install, jobs
-from tool_support import (BUILD, OLDER_VERSION, PLUGIN_FILES, PROBE, REPORT, VERSION, Copy, fails_with,
-                          leaking_pmix_file, ompi_path, plain_job, plugin_directories, script,
-                          status, succeeds, tool)
+from tool_support import (BUILD, OLDER_VERSION, PLUGIN_FILES, PROBE, REPORT, VERSION, Copy,
+                          fails_with, leaking_pmix_file, ompi_path, plain_job, plugin_directories,
+                          script, status, succeeds, tool)
 
 BASIC = {**REPORT, "OMPI_MCA_coll": "self,basic,libnbc"}
 pmix_leaks = pytest.mark.releases("5.0" if leaking_pmix_file() else "0")

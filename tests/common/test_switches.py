@@ -1,6 +1,8 @@
 """The parameters, the counters and the reports."""
 import re
 
+import pytest
+
 from support import cases, install, jobs
 
 JOB = install.BUILD / "job-common"
@@ -65,6 +67,26 @@ def test_one_summary_for_the_whole_job():
     [message] = job.messages
     assert "all 4 ranks" in message
     assert re.search(rf"^  {FIX} +1$", job.output, re.M), str(job)
+    assert re.search(rf"^  exposed: +{FIX} +1 \(silent wrong data; repaired\)$", job.output,
+                     re.M), str(job)
+
+
+@pytest.mark.once
+def test_the_summary_shows_a_hit():
+    job = jobs.reproduce(1, "self_alltoallw_offsets", env={"OMPI_MCA_hotfix_report": "1"})
+    job.assert_passed()
+    assert re.search(r"^  hit: +self_alltoallw_offsets +[1-9]", job.output, re.M), str(job)
+
+
+@pytest.mark.once
+def test_the_summary_of_a_job_that_only_observes():
+    job = jobs.mpirun(2, JOB, "healthy", "no-window", env={"OMPI_MCA_hotfix_report": "1",
+                                                           "OMPI_MCA_hotfix_mode": "observe"})
+    job.assert_passed()
+    [message] = job.messages
+    assert message.endswith("fixes active: 0; times applied in all 2 ranks: none")
+    assert re.search(r"^  fixes that only observe: [1-9]", job.output, re.M), str(job)
+    assert "hit:" not in job.output
 
 
 def test_a_summary_that_only_some_ranks_want_does_not_hang():

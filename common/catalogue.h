@@ -69,7 +69,7 @@ enum hotfix_id hotfix_find(const char *id, size_t length);
 
 /* Room for every id, each with a comma and a space. */
 enum {
-#define HOTFIX(id, ...) +sizeof #id + 1
+#define HOTFIX(id, ...) +sizeof #id + 1 // NOLINT(bugprone-macro-parentheses)
     HOTFIX_IDS_SIZE = 0
 #include HOTFIX_CATALOGUE
 #undef HOTFIX

@@ -43,10 +43,8 @@ mca_osc_ucxfix_la_SOURCES += \
     osc_ucxfix/lib/own_window/accumulate.c \
     osc_ucxfix/lib/own_window/active.c \
     osc_ucxfix/lib/own_window/creation.c \
-    osc_ucxfix/lib/own_window/digest.h \
     osc_ucxfix/lib/own_window/directory.h \
     osc_ucxfix/lib/own_window/dispatch.c \
-    osc_ucxfix/lib/own_window/fabric.h \
     osc_ucxfix/lib/own_window/key_cache.c osc_ucxfix/lib/own_window/key_cache.h \
     osc_ucxfix/lib/own_window/lookup.c \
     osc_ucxfix/lib/own_window/own.h \
@@ -55,14 +53,15 @@ mca_osc_ucxfix_la_SOURCES += \
     osc_ucxfix/lib/own_window/peers.c \
     osc_ucxfix/lib/own_window/regions.c \
     osc_ucxfix/lib/own_window/shared.c \
-    osc_ucxfix/lib/own_window/transfer.c
+    osc_ucxfix/lib/own_window/transfer.c \
+    osc_ucxfix/lib/own_window/transport.h
 
 if HAVE_UCX
 mca_osc_ucxfix_la_SOURCES += \
+    osc_ucxfix/lib/own_window/checked_put.c \
     osc_ucxfix/lib/own_window/links.c \
     osc_ucxfix/lib/own_window/mailbox.c osc_ucxfix/lib/own_window/mailbox.h \
     osc_ucxfix/lib/own_window/slab.c \
     osc_ucxfix/lib/own_window/traffic.c \
-    osc_ucxfix/lib/own_window/ucp_library.c osc_ucxfix/lib/own_window/ucp_library.h \
     osc_ucxfix/lib/own_window/worker.c osc_ucxfix/lib/own_window/worker.h
 endif

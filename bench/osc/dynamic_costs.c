@@ -1,16 +1,16 @@
 /* What dynamic windows cost to make, and what accumulates on them cost, on calls that stock gets
- * right. Each is measured at a usual size and at ten times that. */
+ * right. Each is measured at a usual size and at ten times that. The target is rank 1, or rank 0 if
+ * that is alone. */
 #include "bench/timing.h"
 
 enum {
-    TARGET = 1,
     USUAL_WINDOWS = 20, /* stock 5.0 crashes once it has made a few hundred */
     USUAL_REGIONS = 3,  /* and 4.1 holds 32 */
     USUAL_BYTES = 65536,
     BATCHES = 10
 };
 
-static int rank, word_count;
+static int rank, target, word_count;
 static char **words;
 static double origin[2UL * 10 * USUAL_BYTES / sizeof(double)],
     memory[sizeof origin / sizeof *origin];
@@ -37,7 +37,7 @@ static struct access open_window(void *base, MPI_Aint size)
     MPI_Win_create_dynamic(MPI_INFO_NULL, MPI_COMM_WORLD, &access.win);
     MPI_Win_attach(access.win, base, size);
     MPI_Get_address(base, &access.at);
-    MPI_Bcast(&access.at, 1, MPI_AINT, TARGET, MPI_COMM_WORLD);
+    MPI_Bcast(&access.at, 1, MPI_AINT, target, MPI_COMM_WORLD);
     return access;
 }
 
@@ -70,15 +70,15 @@ static void time_creation(int windows)
 static void attach_get_detach(void *context)
 {
     const struct access *access = context;
-    if (rank == TARGET)
+    if (rank == target)
         MPI_Win_attach(access->win, origin, sizeof *origin);
     MPI_Barrier(MPI_COMM_WORLD);
     if (rank == 0) {
-        MPI_Get(origin, 1, MPI_DOUBLE, TARGET, access->at, 1, MPI_DOUBLE, access->win);
-        MPI_Win_flush(TARGET, access->win);
+        MPI_Get(origin, 1, MPI_DOUBLE, target, access->at, 1, MPI_DOUBLE, access->win);
+        MPI_Win_flush(target, access->win);
     }
     MPI_Barrier(MPI_COMM_WORLD);
-    if (rank == TARGET)
+    if (rank == target)
         MPI_Win_detach(access->win, origin);
 }
 
@@ -100,9 +100,9 @@ static void accumulate(void *context)
     const struct access *access = context;
     if (rank != 0)
         return;
-    MPI_Accumulate(origin, access->count, access->origin_type, TARGET, access->at, access->count,
+    MPI_Accumulate(origin, access->count, access->origin_type, target, access->at, access->count,
                    access->target_type, access->op, access->win);
-    MPI_Win_flush(TARGET, access->win);
+    MPI_Win_flush(target, access->win);
 }
 
 static void time_accumulates(int bytes)
@@ -138,6 +138,8 @@ int main(int argc, char **argv)
 {
     MPI_Init(&argc, &argv);
     MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+    MPI_Comm_size(MPI_COMM_WORLD, &target);
+    target = target > 1;
     word_count = argc;
     words = argv;
     for (int scale = 1; scale <= 10; scale *= 10) {

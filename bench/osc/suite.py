@@ -44,6 +44,8 @@ SUITE = [
     Comparison("dynamic costs on UCX", "bench-dynamic-costs", env=UCX),
     Comparison("dynamic costs on UCX beside a GPU", "bench-dynamic-costs",
                env={**UCX, "PRETEND_GPU": "1"}, slow=True),
+    Comparison("one rank's sums on UCX beside a GPU", "bench-dynamic-costs", ranks=1,
+               measures=["sum", "maxloc"], env={**UCX, "PRETEND_GPU": "1"}, slow=True),
     Comparison("creation on UCX at scale", "bench-dynamic-costs", ranks=20, measures=["create"],
                env=UCX, slow=True),
     Comparison("windows allocated by osc/ucx", PROGRAM, measures=["allocated"], env=UCX),

@@ -13,5 +13,5 @@ check_PROGRAMS += job-ucp-device
 job_ucp_device_CPPFLAGS = $(PROGRAM_CPPFLAGS) $(UCX_CPPFLAGS)
 job_ucp_device_LDFLAGS = $(PROGRAM_LDFLAGS) -export-dynamic
 job_ucp_device_LDADD = libharness.la -lmpi -ldl
-job_ucp_device_SOURCES = tests/osc/ucp_device.c
+job_ucp_device_SOURCES = tests/osc/ucp_device.c reproducers/osc/lib/windows.c
 endif

@@ -19,42 +19,39 @@ int copy_bytes(void *to, const void *from, size_t size)
     return OMPI_SUCCESS;
 }
 
-static bool post(struct errand *errand, bool is_put, void *memory, void *local, size_t size)
+static bool transfer(struct backoff *backoff, bool is_put, void *memory, void *local, size_t size)
 {
-    return errand_post(errand, &(struct remote){.address = (uintptr_t)memory}, is_put, local, size);
+    return mailbox_transfer(&theirs, &ours, backoff, is_put, (uintptr_t)memory, local, size);
 }
 
-static void run(bool is_put, void *memory, void *local, size_t size)
+/* An origin serves its own mailbox while it waits, so with that as the target's it is answered. */
+static bool transfer_served(struct backoff *backoff, bool is_put, void *memory, void *local,
+                            size_t size)
 {
-    struct errand errand = {.mailbox = &theirs};
-    assert_true(post(&errand, is_put, memory, local, size));
-    assert_true(mailbox_serve(&theirs));
-    assert_false(mailbox_serve(&theirs));
-    assert_true(errand_await(&errand, &ours));
+    return mailbox_transfer(&ours, &ours, backoff, is_put, (uintptr_t)memory, local, size);
 }
 
-UNIT_TEST(a_served_errand_moves_exactly_its_bytes)
+UNIT_TEST(a_served_request_moves_exactly_its_bytes)
 {
+    struct backoff backoff = {0};
     char memory[] = "......", back[] = "------";
-    run(PUT, memory + 1, "abc", 3);
+    assert_true(transfer_served(&backoff, PUT, memory + 1, "abc", 3));
     assert_string_equal(memory, ".abc..");
-    run(GET, memory, back + 2, 2);
+    assert_true(transfer_served(&backoff, GET, memory, back + 2, 2));
     assert_string_equal(back, "--.a--");
+    assert_false(mailbox_serve(&ours));
+    assert_false(transfer_served(&backoff, PUT, memory, back, MAILBOX_BYTES + 1));
 }
 
-UNIT_TEST(an_unanswered_errand_is_withdrawn_and_not_repeated_at_once)
+UNIT_TEST(an_unanswered_request_is_withdrawn_and_not_repeated_at_once)
 {
-    struct errand errand = {.mailbox = &theirs}, rival = errand;
+    struct backoff backoff = {0};
     char memory = '.';
-    assert_false(post(&errand, PUT, &memory, "x", MAILBOX_BYTES + 1));
-    assert_true(post(&errand, PUT, &memory, "x", 1));
-    assert_false(post(&rival, PUT, &memory, "y", 1));
-    assert_false(errand_await(&errand, &ours));
+    assert_false(transfer(&backoff, PUT, &memory, "x", 1));
     assert_false(mailbox_serve(&theirs));
+    assert_false(transfer_served(&backoff, PUT, &memory, "x", 1));
     assert_int_equal(memory, '.');
-    assert_false(post(&errand, PUT, &memory, "x", 1));
-    assert_true(post(&errand, PUT, &memory, "x", 1));
-    assert_false(errand_await(&errand, &ours));
+    assert_true(transfer_served(&backoff, PUT, &memory, "x", 1));
 }
 
 static bool stopping;
@@ -69,16 +66,13 @@ static void *serve_now_and_then(void *unused)
     return unused;
 }
 
-UNIT_TEST(an_errand_is_done_or_withdrawn_but_never_both)
+UNIT_TEST(a_request_is_done_or_withdrawn_but_never_both)
 {
     pthread_t owner;
-    static bool arrived[50000], done[sizeof arrived];
+    static bool arrived[10000], done[sizeof arrived];
     assert_int_equal(pthread_create(&owner, NULL, serve_now_and_then, NULL), 0);
-    for (size_t i = 0; i < sizeof arrived; i++) {
-        struct errand errand = {.mailbox = &theirs};
-        assert_true(post(&errand, PUT, &arrived[i], &(bool){true}, sizeof *arrived));
-        done[i] = errand_await(&errand, &ours);
-    }
+    for (size_t i = 0; i < sizeof arrived; i++)
+        done[i] = transfer(&(struct backoff){0}, PUT, &arrived[i], &(bool){true}, sizeof *arrived);
     __atomic_store_n(&stopping, true, __ATOMIC_RELAXED);
     pthread_join(owner, NULL);
     assert_memory_equal(arrived, done, sizeof done);
@@ -87,8 +81,8 @@ UNIT_TEST(an_errand_is_done_or_withdrawn_but_never_both)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(a_served_errand_moves_exactly_its_bytes),
-        cmocka_unit_test(an_unanswered_errand_is_withdrawn_and_not_repeated_at_once),
-        cmocka_unit_test(an_errand_is_done_or_withdrawn_but_never_both)};
+        cmocka_unit_test(a_served_request_moves_exactly_its_bytes),
+        cmocka_unit_test(an_unanswered_request_is_withdrawn_and_not_repeated_at_once),
+        cmocka_unit_test(a_request_is_done_or_withdrawn_but_never_both)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -97,7 +97,7 @@ UNIT_TEST(wider_nodes_keep_the_tree)
 
 static unsigned released;
 
-static void count_release(struct fabric_key key)
+static void count_release(struct remote_key key)
 {
     (void)key;
     released++;

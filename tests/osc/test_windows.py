@@ -64,6 +64,12 @@ def test_memory_that_only_ucp_can_reach(fixed, arguments):
     assert (job.count("ucx_dynamic_windows") > 0) == fixed
 
 
+def test_a_put_over_tcp_is_one_exchange():
+    where = "beside-rdma" if any(Path("/sys/class/infiniband").glob("*")) else "alone"
+    job = jobs.mpirun(2, UCP_DEVICE, "checked_puts", where, env=TCP)
+    job.assert_fixed_by("ucx_dynamic_windows")
+
+
 def test_ucp_is_told_of_threads_and_neighbours():
     jobs.mpirun(2, UCP_DEVICE, "serialized_worker", env=UCX).assert_fixed_by("ucx_dynamic_windows")
 

@@ -19,6 +19,8 @@ enum {
 };
 
 static bool has_device;
+static const void *watched; /* must not be the source of a put */
+static unsigned calls;      /* of UCP, that send something */
 static ucp_params_t last_context;
 static ucs_thread_mode_t last_thread_mode;
 
@@ -80,13 +82,23 @@ ucs_status_t ucp_get_nbi(ucp_ep_h ep, void *buffer, size_t length, uint64_t remo
 ucs_status_ptr_t ucp_put_nbx(ucp_ep_h ep, const void *buffer, size_t count, uint64_t remote_addr,
                              ucp_rkey_h rkey, const ucp_request_param_t *param)
 {
+    calls++;
+    expect(buffer != watched, "a column on the host was copied block by block");
     return REAL(ucp_put_nbx)(ep, seen(buffer), count, reach(remote_addr), rkey, param);
 }
 
 ucs_status_ptr_t ucp_get_nbx(ucp_ep_h ep, void *buffer, size_t count, uint64_t remote_addr,
                              ucp_rkey_h rkey, const ucp_request_param_t *param)
 {
+    calls++;
     return REAL(ucp_get_nbx)(ep, seen(buffer), count, reach(remote_addr), rkey, param);
+}
+
+ucs_status_ptr_t ucp_am_send_nbx(ucp_ep_h ep, unsigned id, const void *header, size_t header_length,
+                                 const void *buffer, size_t count, const ucp_request_param_t *param)
+{
+    calls++;
+    return REAL(ucp_am_send_nbx)(ep, id, header, header_length, buffer, count, param);
 }
 
 #pragma GCC visibility pop
@@ -147,6 +159,28 @@ static void compute(const struct trial *t, long round)
     expect_fetched(t, 0, round);
 }
 
+/* Where the processor can read a column, it is packed at once. Elsewhere UCP must copy it. */
+static void add_column(const struct trial *t)
+{
+    MPI_Datatype column;
+    MPI_Type_vector(COUNT, 1, 2, MPI_LONG, &column);
+    MPI_Type_commit(&column);
+    long on_host[2 * COUNT];
+    for (int i = 0; i < 2 * COUNT; i++)
+        seen(t->origin)[i] = on_host[i] = i;
+    MUST(
+        MPI_Accumulate(t->origin, 1, column, t->rank, t->at, COUNT, MPI_LONG, MPI_REPLACE, t->win));
+    MUST(MPI_Accumulate(t->origin, 1, column, t->rank, t->at, COUNT, MPI_LONG, MPI_SUM, t->win));
+    watched = on_host;
+    MUST(MPI_Accumulate(on_host, 1, column, t->rank, t->at, COUNT, MPI_LONG, MPI_SUM, t->win));
+    watched = NULL;
+    MUST(MPI_Get_accumulate(NULL, 0, MPI_LONG, t->result, COUNT, MPI_LONG, t->rank, t->at, COUNT,
+                            MPI_LONG, MPI_NO_OP, t->win));
+    for (int i = 0; i < COUNT; i++)
+        expect_fetched(t, i, 3L * 2 * i);
+    MPI_Type_free(&column);
+}
+
 static void use_window(MPI_Comm comm, long *memory)
 {
     int ranks;
@@ -165,6 +199,8 @@ static void use_window(MPI_Comm comm, long *memory)
             if (has_argument("compute"))
                 compute(&trial, round);
         }
+        if (has_argument("compute"))
+            add_column(&trial);
         MUST(MPI_Win_unlock(trial.rank, trial.win));
     }
     MUST(MPI_Barrier(comm));
@@ -183,6 +219,37 @@ REPRODUCER(device_windows)
     use_window(MPI_COMM_WORLD, memory);
     if (has_argument("alone"))
         use_window(MPI_COMM_SELF, memory);
+}
+
+/* Over TCP, a small put to a region that the origin has used is one message and its answer, unless
+ * the node has an RDMA adapter. The target refuses it once it has detached the region. */
+REPRODUCER(checked_puts)
+{
+    static long memory[2];
+    MPI_Win win = dynamic_window();
+    MPI_Aint at = address_on(1, memory);
+    for (long longs = 2; longs > 0; longs--) {
+        const long values[2] = {longs, -longs};
+        MUST(MPI_Win_attach(win, memory, longs * (MPI_Aint)sizeof(long)));
+        MUST(MPI_Barrier(MPI_COMM_WORLD));
+        if (world_rank == 0) {
+            MUST(MPI_Win_lock(MPI_LOCK_SHARED, 1, 0, win));
+            EXPECT_CLASS(MPI_Put(values, 2, MPI_LONG, 1, at, 2, MPI_LONG, win),
+                         longs == 2 ? MPI_SUCCESS : MPI_ERR_RMA_RANGE);
+            MUST(MPI_Win_flush(1, win));
+            MUST(MPI_Put(&values[1], 1, MPI_LONG, 1, at, 1, MPI_LONG, win));
+            MUST(MPI_Win_flush(1, win));
+            calls = 0;
+            MUST(MPI_Put(values, 1, MPI_LONG, 1, at, 1, MPI_LONG, win));
+            EXPECT_EQUAL(calls, has_argument("beside-rdma") ? 2 : 1);
+            MUST(MPI_Win_unlock(1, win));
+        }
+        settle(win);
+        if (world_rank == 1)
+            expect(memory[0] == longs && memory[1] == -2, "found %ld, %ld", memory[0], memory[1]);
+        MUST(MPI_Win_detach(win, memory));
+    }
+    MUST(MPI_Win_free(&win));
 }
 
 /* mlx5 leaves out the fence between two threads' doorbells if a worker is said to have one. */

@@ -1,259 +1,217 @@
-/* Accumulates and atomics. Every one holds the target's accumulate lock until it is complete there,
- * so those that UCP does in one step are atomic against those that we fetch, compute and put.
- *
- * We compute a piece at a time, in a stage of our own memory. */
+/* Accumulates and atomics. Each takes the target's accumulate lock, fetches a piece into scratch
+ * memory, computes there and puts it back. It keeps the lock until the last piece has arrived. */
 #include "common/host/osc_ops.h"
 #include "common/host/osc_packing.h"
 #include "osc_ucxfix/lib/own_window/own.h"
 
+#include <string.h>
 #include <sys/param.h>
+#include <sys/uio.h>
+#include <unistd.h>
 
 enum {
-    LARGEST_AREA = 256 * 1024
+    LARGEST_PIECE = 256 * 1024
 };
 
-/* The parts of the stage. The first three hold packed data. */
-enum area {
-    OPERAND,
-    FETCHED,
-    COMPARE,
-    PADDED_OPERAND = COMPARE, /* pairs are not compared */
-    PADDED_FETCHED,
-    AREAS
+/* The scratch memory is three arrays of elements. A comparison needs only one element. */
+enum array {
+    OPERANDS,
+    OLD_VALUES,
+    COMPARED_VALUE
 };
 
-/* The walks over the operation's buffers. */
-enum side {
-    ORIGIN,
-    RESULT,
-    COMPARED,
-    READING,
-    WRITING,
-    SIDES
+/* The passes over the operation's buffers. */
+enum pass_name {
+    FROM_ORIGIN,
+    FROM_COMPARE,
+    TO_RESULT,
+    FROM_TARGET,
+    TO_TARGET,
+    PASSES
 };
 
-struct job {
-    struct peer *peer;
+struct pass {
+    struct blocks blocks;
+    struct packer packer; /* the faster way through many blocks, where it is safe */
+};
+
+struct update {
     const struct operation *operation;
     ompi_datatype_t *element;
-    struct walk *walks;
-    size_t area_size;
-    struct packer packers[SIDES]; /* the faster way through many blocks, where it is safe */
-    /* The stage is the target of puts and gets with the program's buffers. Where those may be on a
-     * GPU it has a link, so that UCP makes the copies. */
-    struct peer stage;
+    size_t array_size;
+    struct buffer buffers[PASSES];
+    struct pass *passes;
+    struct peer *target;
+    /* The scratch memory is the target of puts and gets with the program's buffers. Where those may
+     * be on a GPU it has a link, so that UCP makes the copies. */
+    struct peer scratch;
 };
-
-static int take_lock(const struct own_window *own, int rank)
-{
-    for (;;) {
-        uint64_t value = 1;
-        int status = own_control_atomic(own, rank, offsetof(struct control, accumulate_lock),
-                                        FABRIC_COMPARE_AND_SWAP, 0, &value);
-        __atomic_thread_fence(__ATOMIC_ACQUIRE);
-        if (status != MPI_SUCCESS || value == 0)
-            return status;
-        opal_progress();
-    }
-}
-
-static int release_lock(const struct own_window *own, int rank)
-{
-    __atomic_thread_fence(__ATOMIC_RELEASE);
-    return own_control_atomic(own, rank, offsetof(struct control, accumulate_lock), FABRIC_ADD,
-                              (uint64_t)-1, NULL);
-}
 
 /* What has started must end even after an error, because its buffers are about to be reused. */
 static int completed(struct peer *peer, int status)
 {
-    int flushed = own_flush_peer(peer);
-    return status == MPI_SUCCESS ? flushed : status;
+    return first_error(status, own_flush_peer(peer));
 }
 
-static char *area_of(const struct job *job, enum area area)
+static char *array_of(const struct update *update, enum array array)
 {
-    return (char *)job->stage.latest.range.base + area * job->area_size;
+    return (char *)update->scratch.latest.range.base + array * update->array_size;
 }
 
-static struct buffer packed(const struct job *job, enum area area, size_t bytes)
+/* Moves the next `count` elements of a pass to or from an array. */
+static int advance(struct update *update, enum pass_name name, enum array array, size_t count)
 {
-    return (struct buffer){(intptr_t)area_of(job, area), (int)bytes, MPI_PACKED};
-}
-
-/* Fills an area with the next bytes of a buffer, or the reverse. */
-static int exchange(struct job *job, enum area area, enum side side, size_t bytes)
-{
-    if (bytes == 0)
+    struct pass *pass = &update->passes[name];
+    const struct buffer piece = {(intptr_t)array_of(update, array), (int)count, update->element};
+    size_t bytes = buffer_bytes(&piece);
+    if (count == 0)
         return MPI_SUCCESS;
-    if (job->packers[side].convertor)
-        return packer_move(&job->packers[side], area_of(job, area), bytes);
-    struct walk staged, *other = &job->walks[side];
-    const struct buffer buffer = packed(job, area, bytes);
-    walk_open(&staged, &buffer);
-    if (side == READING || side == WRITING)
-        return completed(job->peer, own_move_blocks(job->peer, side == WRITING ? PUT : GET, &staged,
-                                                    other, bytes, NULL));
-    return completed(&job->stage, own_move_blocks(&job->stage, side == RESULT ? GET : PUT, other,
-                                                  &staged, bytes, NULL));
-}
-
-/* Every predefined operation commutes, so the old values can stay as they are. */
-static int compute(const struct job *job, size_t bytes)
-{
-    ompi_op_t *op = job->operation->op;
-    int count = (int)(bytes / job->element->super.size);
-    if (!type_has_padding(job->element)) {
-        op_apply(op, area_of(job, FETCHED), area_of(job, OPERAND), count, job->element);
-        return MPI_SUCCESS;
+    if (pass->packer.convertor)
+        return packer_move(&pass->packer, array_of(update, array), bytes);
+    struct blocks blocks;
+    int status = blocks_open(&blocks, &piece);
+    if (status == MPI_SUCCESS && name >= FROM_TARGET) {
+        const struct transfer remote = {name == TO_TARGET, piece, update->buffers[name], bytes,
+                                        NULL};
+        status = completed(update->target,
+                           own_move_blocks(update->target, &remote, &blocks, &pass->blocks));
+    } else if (status == MPI_SUCCESS) {
+        const struct transfer local = {name != TO_RESULT, update->buffers[name], piece, bytes,
+                                       NULL};
+        status = completed(&update->scratch,
+                           own_move_blocks(&update->scratch, &local, &pass->blocks, &blocks));
     }
-    const struct buffer operand = packed(job, OPERAND, bytes),
-                        fetched = packed(job, FETCHED, bytes),
-                        in = {(intptr_t)area_of(job, PADDED_FETCHED), count, job->element},
-                        in_out = {(intptr_t)area_of(job, PADDED_OPERAND), count, job->element};
-    int status = copy_buffer(&in, &fetched);
-    if (status != MPI_SUCCESS || (status = copy_buffer(&in_out, &operand)) != MPI_SUCCESS)
-        return status;
-    op_apply(op, (void *)in.address, (void *)in_out.address, count, job->element);
-    return copy_buffer(&operand, &in_out);
+    blocks_close(&blocks);
+    return status;
 }
 
-static int fetch_compute_put(struct job *job, size_t bytes, size_t sent)
+/* A fetch may take more elements than are sent. The result is written last, since programs give one
+ * buffer for it and for what is compared. */
+static int update_piece(struct update *update, size_t count, size_t sent)
 {
-    const struct operation *operation = job->operation;
-    int status = exchange(job, FETCHED, READING, bytes);
-    if (status != MPI_SUCCESS || sent == 0 ||
-        (operation->compare && memcmp(area_of(job, FETCHED), area_of(job, COMPARE), bytes) != 0))
+    const struct operation *operation = update->operation;
+    char *old = array_of(update, OLD_VALUES);
+    int status = advance(update, FROM_ORIGIN, OPERANDS, sent);
+    if (status != MPI_SUCCESS ||
+        (status = advance(update, FROM_COMPARE, COMPARED_VALUE, operation->compare != NULL)) !=
+            MPI_SUCCESS ||
+        (status = advance(update, FROM_TARGET, OLD_VALUES, count)) != MPI_SUCCESS)
         return status;
-    if (!operation->compare && operation->op != MPI_REPLACE)
-        status = compute(job, sent);
-    return status == MPI_SUCCESS ? exchange(job, OPERAND, WRITING, sent) : status;
+    /* Every predefined operation commutes, so the old values can stay as they are. */
+    if (!operation->compare && computes(operation->op))
+        op_apply(operation->op, old, array_of(update, OPERANDS), (int)sent, update->element);
+    if (!operation->compare ||
+        memcmp(old, array_of(update, COMPARED_VALUE), update->element->super.size) == 0)
+        status = advance(update, TO_TARGET, OPERANDS, sent);
+    return status == MPI_SUCCESS && fetches(operation)
+               ? advance(update, TO_RESULT, OLD_VALUES, count)
+               : status;
 }
 
-/* For an operation on one element. */
-static bool is_one_step(const struct job *job, struct remote *at)
+/* Asks the kernel for the buffer's first and last bytes. It refuses those of a GPU's memory. */
+static bool processor_can_read(const struct buffer *buffer)
 {
-    const struct operation *operation = job->operation;
-    struct peer *peer = job->peer;
-    size_t size = job->element->super.size;
-    uint64_t address = walk_place(&job->walks[READING]);
-    if (!peer->link || (size != 4 && size != 8) || address % size != 0 ||
-        job->walks[READING].blocks.size < size || own_locate(peer, address) != MPI_SUCCESS ||
-        !range_holds(&peer->latest.range, address + size - 1))
+    char copy[2];
+    ptrdiff_t gap, span = opal_datatype_span(&buffer->type->super, buffer->count, &gap);
+    const struct iovec ends[] = {{(void *)(buffer->address + gap), 1},
+                                 {(void *)(buffer->address + gap + span - 1), 1}};
+    return process_vm_readv(getpid(), &(struct iovec){copy, 2}, 1, ends, 2, 0) == 2;
+}
+
+/* Open MPI's datatype engine knows only some GPUs. So beside one it packs only an origin that stock
+ * would compute on with the processor, and only if the processor can read it. */
+static bool may_pack(const struct update *update, enum pass_name name)
+{
+    const struct buffer *buffer = &update->buffers[name];
+    if (name >= FROM_TARGET || update->passes[name].blocks.size == buffer_bytes(buffer) ||
+        type_has_padding(update->element))
         return false;
-    *at = (struct remote){peer->link, peer->latest.key, address};
-    return (operation->compare || operation->op == MPI_REPLACE ||
-            (operation->op == MPI_SUM && type_is_integer(job->element))) &&
-           fabric_prefers_atomic(at);
+    return !update->scratch.link ||
+           (name == FROM_ORIGIN && computes(update->operation->op) && processor_can_read(buffer));
 }
 
-static int take_one_step(const struct job *job, const struct remote *at)
+static int update_pieces(struct update *update, size_t left)
 {
-    size_t size = job->element->super.size;
-    char *operand = area_of(job, OPERAND), *fetched = area_of(job, FETCHED);
-    if (!job->operation->compare)
-        return fabric_atomic(at, job->operation->op == MPI_SUM ? FABRIC_ADD : FABRIC_SWAP, size,
-                             operand, fetched);
-    memcpy(fetched, operand, size);
-    return fabric_atomic(at, FABRIC_COMPARE_AND_SWAP, size, area_of(job, COMPARE), fetched);
-}
-
-/* A fetch may take more than is sent. */
-static int update_pieces(struct job *job, size_t left, size_t unsent)
-{
-    const struct operation *operation = job->operation;
-    size_t size = job->element->super.size;
-    size_t most = job->area_size / (size_t)type_extent(job->element) * size;
-    struct remote at;
-    bool one_step = left == size && unsent == size && is_one_step(job, &at);
-    int status = operation->compare ? exchange(job, COMPARE, COMPARED, size) : MPI_SUCCESS;
+    struct pass passes[PASSES];
+    update->passes = passes;
+    int status = MPI_SUCCESS;
+    for (int name = 0; name < PASSES; name++) {
+        passes[name].packer.convertor = NULL;
+        status = first_error(status, blocks_open(&passes[name].blocks, &update->buffers[name]));
+        if (status == MPI_SUCCESS && may_pack(update, name))
+            status = packer_open(&passes[name].packer, &update->buffers[name], name == TO_RESULT);
+    }
+    size_t most = update->array_size / (size_t)type_extent(update->element);
+    size_t unsent = buffer_bytes(&update->operation->origin) / update->element->super.size;
     while (left > 0 && status == MPI_SUCCESS) {
-        size_t bytes = MIN(left, most), sent = MIN(unsent, bytes);
-        status = exchange(job, OPERAND, ORIGIN, sent);
-        if (status == MPI_SUCCESS)
-            status = one_step ? take_one_step(job, &at) : fetch_compute_put(job, bytes, sent);
-        if (status == MPI_SUCCESS && fetches(operation))
-            status = exchange(job, FETCHED, RESULT, bytes);
-        left -= bytes;
+        size_t count = MIN(left, most), sent = MIN(unsent, count);
+        status = update_piece(update, count, sent);
+        left -= count;
         unsent -= sent;
     }
-    return status;
-}
-
-static int update_walking(struct job *job, const struct buffer *target, size_t bytes)
-{
-    const struct operation *operation = job->operation;
-    const struct buffer compared = {(intptr_t)operation->compare, operation->compare != NULL,
-                                    job->element};
-    const struct buffer *buffers[SIDES] = {&operation->origin, &operation->result, &compared,
-                                           target, target};
-    int opened = 0, status = MPI_SUCCESS;
-    for (; opened < SIDES && status == MPI_SUCCESS; opened++)
-        status = walk_open(&job->walks[opened], buffers[opened]);
-    for (int side = ORIGIN; side <= RESULT && status == MPI_SUCCESS && !job->stage.link; side++)
-        if (job->walks[side].blocks.size < buffer_bytes(buffers[side]))
-            status = packer_open(&job->packers[side], buffers[side], side == RESULT);
-    if (status == MPI_SUCCESS)
-        status = update_pieces(job, bytes, buffer_bytes(&operation->origin));
-    for (int side = 0; side < opened; side++) {
-        blocks_close(&job->walks[side].blocks);
-        packer_close(&job->packers[side]);
+    for (int name = 0; name < PASSES; name++) {
+        blocks_close(&passes[name].blocks);
+        packer_close(&passes[name].packer);
     }
     return status;
 }
 
-static int update_staged(const struct own_window *own, struct peer *peer,
-                         const struct operation *operation, const struct buffer *target,
-                         size_t bytes)
+static int update_in_scratch(const struct own_window *own, struct peer *peer,
+                             const struct operation *operation, const struct buffer *target,
+                             size_t bytes)
 {
-    struct walk walks[SIDES];
     ompi_datatype_t *element = type_element(target->type);
-    size_t padded = bytes / element->super.size * (size_t)type_extent(element);
-    size_t area_size = MIN(roundup(padded, CACHE_LINE), LARGEST_AREA), size = AREAS * area_size;
+    const struct buffer compare = {(intptr_t)operation->compare, !!operation->compare, element};
+    size_t count = bytes / element->super.size;
+    size_t array_size = MIN(roundup(count * type_extent(element), CACHE_LINE), LARGEST_PIECE);
+    size_t size = (operation->compare ? 3 : 2) * array_size;
     void *block = own_allocate(own, size);
     if (!block)
         return MPI_ERR_NO_MEM;
-    struct remote stage = {.address = (uintptr_t)block};
-    if (own->fabric && own->fabric->has_devices)
-        stage.link = own->links[own->rank];
-    int status = stage.link ? fabric_locate(&stage) : MPI_SUCCESS;
-    struct job job = {
-        peer,      operation,
-        element,   walks,
-        area_size, .stage = {.link = stage.link, .latest = {{stage.address, size}, stage.key}}};
+    struct remote scratch = {.address = (uintptr_t)block};
+    if (own->worker && own->worker->has_devices)
+        scratch.link = own->members[own->rank].link;
+    int status = scratch.link ? link_locate(&scratch) : MPI_SUCCESS;
+    struct update update = {
+        operation,
+        element,
+        array_size,
+        {operation->origin, compare, operation->result, *target, *target},
+        .target = peer,
+        .scratch = {.link = scratch.link, .latest = {{scratch.address, size}, scratch.key}}};
     if (status == MPI_SUCCESS)
-        status = update_walking(&job, target, bytes);
+        status = update_pieces(&update, count);
     own_deallocate(own, block, size);
     return status;
 }
 
-/* With the lock held. A plain replacement or a plain fetch needs no stage. */
-static int update(const struct own_window *own, struct peer *peer,
-                  const struct operation *operation, const struct buffer *target, size_t bytes)
+/* A plain replacement or a plain fetch needs no scratch memory. */
+static int update_locked(const struct own_window *own, struct peer *peer,
+                         const struct operation *operation, const struct buffer *target,
+                         size_t bytes)
 {
     bool only_puts = operation->op == MPI_REPLACE && !fetches(operation);
     if (only_puts || operation->op == MPI_NO_OP) {
-        const struct transfer transfer = {only_puts ? PUT : GET,
-                                          only_puts ? operation->origin : operation->result,
-                                          *target, bytes, NULL};
+        const struct transfer transfer = {
+            only_puts, only_puts ? operation->origin : operation->result, *target, bytes, NULL};
         return completed(peer, own_transfer(peer, &transfer));
     }
     int status = own_check_attached(peer, target, bytes);
-    return status == MPI_SUCCESS ? update_staged(own, peer, operation, target, bytes) : status;
+    return status == MPI_SUCCESS ? update_in_scratch(own, peer, operation, target, bytes) : status;
 }
 
 int own_accumulate(struct own_window *own, struct peer *peer, const struct operation *operation,
                    const struct buffer *target)
 {
+    const size_t lock = offsetof(struct control, accumulate_lock);
     size_t bytes = buffer_bytes(fetches(operation) ? target : &operation->origin);
     if (bytes == 0)
         return MPI_SUCCESS;
-    if (own->access[operation->rank] & ACCESS_EXCLUSIVE)
-        return update(own, peer, operation, target, bytes);
-    int status = take_lock(own, operation->rank);
+    if (own->members[operation->rank].access & ACCESS_EXCLUSIVE)
+        return update_locked(own, peer, operation, target, bytes);
+    int status = own_acquire(own, operation->rank, lock, ACCESS_EXCLUSIVE);
     if (status != MPI_SUCCESS)
         return status;
-    status = update(own, peer, operation, target, bytes);
-    int released = release_lock(own, operation->rank);
-    return status == MPI_SUCCESS ? released : status;
+    status = update_locked(own, peer, operation, target, bytes);
+    return first_error(status, own_release(own, operation->rank, lock, ACCESS_EXCLUSIVE));
 }

@@ -22,9 +22,9 @@ static int fence(int assertions, ompi_win_t *win)
     struct own_window *own = own_of(win);
     if (own->locks || own->locked_all || own->started)
         return MPI_ERR_RMA_SYNC;
-    int status = complete_operations(own), joint_status = host_barrier(own->comm);
+    int status = complete_operations(own);
     own->fenced = !(assertions & MPI_MODE_NOSUCCEED);
-    return status == MPI_SUCCESS ? joint_status : status;
+    return first_error(status, host_barrier(own->comm));
 }
 
 /* The members' ranks in the window, allocated. */
@@ -57,7 +57,7 @@ static int start(ompi_group_t *group, int assertions, ompi_win_t *win)
         return status;
     own->fenced = false;
     for (int i = 0; i < own->started_count && status == MPI_SUCCESS; i++) {
-        own->access[own->started[i]] = ACCESS_STARTED;
+        own->members[own->started[i]].access = ACCESS_STARTED;
         if (!(assertions & MPI_MODE_NOCHECK))
             status = PMPI_Recv(NULL, 0, MPI_BYTE, own->started[i], POSTED_TAG, own->comm,
                                MPI_STATUS_IGNORE);
@@ -72,7 +72,7 @@ static int complete(ompi_win_t *win)
     if (status != MPI_SUCCESS)
         return status;
     for (int i = 0; i < own->started_count; i++) {
-        own->access[own->started[i]] = 0;
+        own->members[own->started[i]].access = 0;
         if (status == MPI_SUCCESS)
             status = PMPI_Send(NULL, 0, MPI_BYTE, own->started[i], COMPLETED_TAG, own->comm);
     }
@@ -111,32 +111,26 @@ static int post(ompi_group_t *group, int assertions, ompi_win_t *win)
     return status;
 }
 
-static void end_exposure(struct own_window *own)
-{
-    free(own->exposure);
-    own->exposure = NULL;
-    __atomic_thread_fence(__ATOMIC_SEQ_CST);
-}
-
-static int wait_for_origins(ompi_win_t *win)
-{
-    struct own_window *own = own_of(win);
-    if (!own->exposure)
-        return MPI_ERR_RMA_SYNC;
-    int status = PMPI_Waitall(own->exposure_count, own->exposure, MPI_STATUSES_IGNORE);
-    end_exposure(own);
-    return status;
-}
-
+/* Without `ended` it waits. */
 static int test_for_origins(ompi_win_t *win, int *ended)
 {
     struct own_window *own = own_of(win);
     if (!own->exposure)
         return MPI_ERR_RMA_SYNC;
-    int status = PMPI_Testall(own->exposure_count, own->exposure, ended, MPI_STATUSES_IGNORE);
-    if (status == MPI_SUCCESS && *ended)
-        end_exposure(own);
+    int status = ended
+                     ? PMPI_Testall(own->exposure_count, own->exposure, ended, MPI_STATUSES_IGNORE)
+                     : PMPI_Waitall(own->exposure_count, own->exposure, MPI_STATUSES_IGNORE);
+    if (!ended || (status == MPI_SUCCESS && *ended)) {
+        free(own->exposure);
+        own->exposure = NULL;
+        __atomic_thread_fence(__ATOMIC_SEQ_CST);
+    }
     return status;
+}
+
+static int wait_for_origins(ompi_win_t *win)
+{
+    return test_for_origins(win, NULL);
 }
 
 void own_offer_active_target(ompi_osc_base_module_t *module)

@@ -1,10 +1,13 @@
 /* Making and freeing our windows. */
 #include "common/host/osc_host.h"
+#include "common/host/patch.h"
 #include "osc_ucxfix/lib/attachments.h"
 #include "osc_ucxfix/lib/own_window/own.h"
 #include "osc_ucxfix/lib/own_window/own_window.h"
 
 #include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
 #include <sys/param.h>
 #include <unistd.h>
 
@@ -13,19 +16,16 @@ static void destroy(struct own_window *own)
     own_drop_peers(own);
     own_drop_regions(own);
     own_deallocate(own, own->control, sizeof *own->control);
-    if (own->registration)
-        fabric_deregister(own->registration);
-    if (own->fabric)
-        fabric_leave();
+    if (own->worker)
+        worker_leave();
     if (own->comm)
         host_free_communicator(&own->comm);
-    own_unshare(own);
-    free(own->allocated);
-    free(own->keys);
-    free(own->cards);
-    free(own->links);
-    free(own->peers);
-    free(own->access);
+    if (own->mapped_size)
+        munmap(own->memory, own->mapped_size);
+    else
+        free(own->memory);
+    free(own->members);
+    free(own->entries);
     free(own->started);
     free(own->exposure);
     free(own);
@@ -36,11 +36,11 @@ static int free_window(ompi_win_t *win)
 {
     struct own_window *own = own_of(win);
     int status = MPI_SUCCESS;
-    for (int rank = 0; own->fabric && rank < own->ranks && status == MPI_SUCCESS; rank++)
-        status = fabric_drain(own->links[rank]);
-    int joint_status = host_barrier(own->comm);
-    if (status != MPI_SUCCESS || joint_status != MPI_SUCCESS)
-        return status != MPI_SUCCESS ? status : joint_status;
+    for (int rank = 0; own->worker && rank < own->ranks && status == MPI_SUCCESS; rank++)
+        status = link_flush(own->members[rank].link);
+    status = first_error(status, host_barrier(own->comm));
+    if (status != MPI_SUCCESS)
+        return status;
     destroy(own);
     window_remove(window_of(win));
     return MPI_SUCCESS;
@@ -49,115 +49,115 @@ static int free_window(ompi_win_t *win)
 /* All that this rank can do alone. */
 static bool prepare(struct own_window *own, const struct creation *new, bool on_ucp)
 {
-    own->mutex = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
-    own->dynamic = new->flavor == MPI_WIN_FLAVOR_DYNAMIC;
-    own->regions.stride = sizeof(struct entry);
-    own->empty_regions = NO_EMPTY_REGIONS;
+    *own = (struct own_window){.mutex = PTHREAD_MUTEX_INITIALIZER,
+                               .flavor = new->flavor,
+                               .regions.stride = sizeof(struct entry),
+                               .empty_regions = NO_EMPTY_REGIONS};
     PMPI_Comm_rank(new->comm, &own->rank);
     PMPI_Comm_size(new->comm, &own->ranks);
-    own->cards = calloc((size_t)own->ranks, sizeof *own->cards);
-    own->links = calloc((size_t)own->ranks, sizeof *own->links);
-    own->peers = calloc((size_t)own->ranks, sizeof *own->peers);
-    own->access = calloc((size_t)own->ranks, sizeof *own->access);
-    if (!own->cards || !own->links || !own->peers || !own->access ||
-        (on_ucp && !(own->fabric = fabric_join())) ||
+    if (!(own->members = calloc((size_t)own->ranks, sizeof *own->members)) ||
+        (on_ucp && !(own->worker = worker_join())) ||
         !(own->control = own_allocate(own, sizeof *own->control)))
         return false;
-    *own->control = (struct control){.summary.table_seal = table_seal(&(struct table){0})};
+    *own->control = (struct control){.summary.table.checksum = table_checksum(&(struct table){0})};
+    own->members[own->rank] = (struct member){.worker = on_ucp ? own->worker->name : 0,
+                                              .control = (uintptr_t)own->control,
+                                              .unit = (uint64_t) new->unit};
     return true;
 }
 
-bool own_agree(ompi_communicator_t *comm, bool holds)
+static bool holds_on_all(ompi_communicator_t *comm, bool holds)
 {
     int all = holds;
     return PMPI_Allreduce(MPI_IN_PLACE, &all, 1, MPI_INT, MPI_MIN, comm) == MPI_SUCCESS && all &&
            holds;
 }
 
-/* Collective for a shared window. */
-static bool expose_fixed_memory(struct own_window *own, const struct creation *new,
-                                struct fabric_memory *memory)
+static bool gather_in_place(const struct own_window *own, void *all, size_t stride)
 {
-    if (new->flavor == MPI_WIN_FLAVOR_CREATE)
-        memory->base = *new->base;
-    else if (new->flavor == MPI_WIN_FLAVOR_SHARED)
-        memory->base = own_share(own, new);
-    else if (posix_memalign(&own->allocated, (size_t)getpagesize(), new->size) == 0)
-        memory->base = own->allocated;
-    if (!memory->base)
-        return new->size == 0 && new->flavor != MPI_WIN_FLAVOR_SHARED;
-    if (new->size == 0 || !own->fabric)
-        return true;
-    if (!fabric_register(memory->base, new->size, memory))
-        return false;
-    own->registration = memory->registration;
-    return true;
+    return PMPI_Allgather(MPI_IN_PLACE, 0, MPI_BYTE, all, (int)stride, MPI_BYTE, own->comm) ==
+           MPI_SUCCESS;
 }
 
-/* Collective: every rank's `mine`, `stride` apart and allocated. NULL on failure. */
-static char *gather(const struct own_window *own, const void *mine, size_t size, size_t stride)
+/* Collective. Every rank's bytes, padded with zeros to the longest. NULL on all ranks or on none.
+ */
+static char *gather_padded(const struct own_window *own, const void *ours, size_t size,
+                           uint64_t *stride)
 {
-    char *all = calloc((size_t)own->ranks, MAX(stride, 1));
+    *stride = size;
+    if (PMPI_Allreduce(MPI_IN_PLACE, stride, 1, MPI_UINT64_T, MPI_MAX, own->comm) != MPI_SUCCESS)
+        return NULL;
+    char *all = calloc((size_t)own->ranks, *stride);
     if (all)
-        memcpy(all + (size_t)own->rank * stride, mine, size);
-    if (own_agree(own->comm, all != NULL) &&
-        PMPI_Allgather(MPI_IN_PLACE, 0, MPI_BYTE, all, (int)stride, MPI_BYTE, own->comm) ==
-            MPI_SUCCESS)
+        memcpy(all + own->rank * *stride, ours, size);
+    if (holds_on_all(own->comm, all != NULL) && gather_in_place(own, all, *stride))
         return all;
     free(all);
     return NULL;
 }
 
-/* Addresses are long, so they are exchanged only if some rank lacks one. */
-static bool link_ranks(struct own_window *own, size_t stride)
+/* Collective. All ranks get the region's key now, so that no put has to wait for its target. */
+static bool expose_memory(struct own_window *own, const struct creation *new)
+{
+    void *base = NULL;
+    if (new->flavor == MPI_WIN_FLAVOR_CREATE)
+        base = *new->base;
+    else if (new->flavor == MPI_WIN_FLAVOR_SHARED)
+        base = own_share(own, new->size);
+    else if (posix_memalign(&base, (size_t)getpagesize(), new->size) == 0)
+        own->memory = base;
+    own->members[own->rank].base = (uintptr_t)base;
+    own->members[own->rank].size = new->size;
+    if (!holds_on_all(own->comm, new->size ? own_add_region(own, base, new->size) == MPI_SUCCESS
+                                           : base || new->flavor != MPI_WIN_FLAVOR_SHARED))
+        return false;
+    const void *entry = new->size ? range_at(&own->regions, own->regions.root) : NULL;
+    own->entries = gather_padded(own, entry ? entry : &(struct entry){0}, own->regions.stride,
+                                 &own->entry_stride);
+    return own->entries != NULL;
+}
+
+/* Collective. Without addresses it succeeds only if every rank knows all the others. */
+static bool link_members(struct own_window *own, const char *addresses, size_t stride)
 {
     bool linked = true;
-    for (int rank = 0; rank < own->ranks && linked; rank++)
-        linked = (own->links[rank] = fabric_find_link(own->cards[rank].worker)) != NULL;
-    if (own_agree(own->comm, linked))
-        return true;
-    char *addresses = gather(own, own->fabric->address, own->fabric->address_size, stride);
-    linked = addresses != NULL;
     for (int rank = 0; rank < own->ranks && linked; rank++) {
-        const struct card *card = &own->cards[rank];
-        own->links[rank] =
-            fabric_add_link(card->worker, addresses + (size_t)rank * stride, card->address_size);
-        linked = own->links[rank] != NULL;
+        struct member *member = &own->members[rank];
+        member->link =
+            link_to(member->worker, addresses ? addresses + rank * stride : NULL, stride);
+        linked = member->link != NULL;
     }
-    free(addresses);
-    return own_agree(own->comm, linked);
+    return holds_on_all(own->comm, linked);
 }
 
-static bool exchange_cards(struct own_window *own, const struct creation *new)
+/* Addresses are long, so this is done only if some rank lacks one. */
+static bool exchange_addresses(struct own_window *own)
 {
-    struct fabric_memory memory = {0};
-    bool ready = own->dynamic || expose_fixed_memory(own, new, &memory);
-    const struct card mine = {.worker = own->fabric ? own->fabric->name : 0,
-                              .control = (uintptr_t)own->control,
-                              .base = (uintptr_t)memory.base,
-                              .size = own->dynamic ? 0 : new->size,
-                              .unit = (uint32_t) new->unit,
-                              .address_size = own->fabric ? (uint32_t)own->fabric->address_size : 0,
-                              .key_size = (uint32_t)memory.key_size,
-                              .ready = ready};
-    if (PMPI_Allgather(&mine, sizeof mine, MPI_BYTE, own->cards, sizeof mine, MPI_BYTE,
-                       own->comm) != MPI_SUCCESS)
-        return false;
-    size_t address_stride = 0;
-    for (const struct card *card = own->cards; card < own->cards + own->ranks; card++) {
-        if (!card->ready)
-            return false;
-        address_stride = MAX(address_stride, card->address_size);
-        own->key_stride = MAX(own->key_stride, card->key_size);
-    }
-    if (own->key_stride &&
-        !(own->keys = gather(own, memory.packed_key, memory.key_size, own->key_stride)))
-        return false;
-    return !own->fabric || link_ranks(own, address_stride);
+    uint64_t stride;
+    char *all = gather_padded(own, own->worker->address, own->worker->address_size, &stride);
+    bool linked = all && link_members(own, all, stride);
+    free(all);
+    return linked;
 }
 
-static void hand_over(struct own_window *own, struct window *window, const struct creation *new)
+static bool meet_members(struct own_window *own, const struct creation *new)
 {
+    return ompi_comm_dup(new->comm, &own->comm) == OMPI_SUCCESS &&
+           PMPI_Comm_set_errhandler(own->comm, MPI_ERRORS_RETURN) == MPI_SUCCESS &&
+           (new->flavor == MPI_WIN_FLAVOR_DYNAMIC || expose_memory(own, new)) &&
+           gather_in_place(own, own->members, sizeof *own->members) &&
+           (!own->worker || link_members(own, NULL, 0) || exchange_addresses(own));
+}
+
+int own_create(struct window *window, const struct creation *new, bool on_ucp)
+{
+    HOTFIX_ASSERT(OWN_HAS_UCP || !on_ucp);
+    struct own_window *own = malloc(sizeof *own);
+    if (!holds_on_all(new->comm, own && prepare(own, new, on_ucp)) || !meet_members(own, new)) {
+        if (own)
+            destroy(own);
+        return MPI_ERR_NO_MEM;
+    }
     own->module = (ompi_osc_base_module_t){.osc_win_shared_query = own_shared_query,
                                            .osc_win_attach = own_attach,
                                            .osc_win_detach = own_detach,
@@ -165,29 +165,15 @@ static void hand_over(struct own_window *own, struct window *window, const struc
     own_offer_passive_target(&own->module);
     own_offer_active_target(&own->module);
     window->perform = own_perform;
-    new->win->w_osc_module = &own->module;
+    HOTFIX_WRITE(new->win->w_osc_module, &own->module);
     *new->model = MPI_WIN_UNIFIED;
     if (new->flavor == MPI_WIN_FLAVOR_ALLOCATE || new->flavor == MPI_WIN_FLAVOR_SHARED)
-        *new->base = (void *)own->cards[own->rank].base;
-}
-
-int own_create(struct window *window, const struct creation *new, bool on_ucp)
-{
-    struct own_window *own = calloc(1, sizeof *own);
-    if (own_agree(new->comm, own && prepare(own, new, on_ucp)) &&
-        ompi_comm_dup(new->comm, &own->comm) == OMPI_SUCCESS &&
-        PMPI_Comm_set_errhandler(own->comm, MPI_ERRORS_RETURN) == MPI_SUCCESS &&
-        exchange_cards(own, new)) {
-        hand_over(own, window, new);
-        return MPI_SUCCESS;
-    }
-    if (own)
-        destroy(own);
-    return MPI_ERR_NO_MEM;
+        *new->base = (void *)own->members[own->rank].base;
+    return MPI_SUCCESS;
 }
 
 void own_shut_down(void)
 {
-    if (FABRIC_IS_BUILT)
-        fabric_shut_down();
+    if (OWN_HAS_UCP)
+        worker_shut_down();
 }

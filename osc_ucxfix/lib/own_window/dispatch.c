@@ -65,17 +65,21 @@ static bool overflows(const struct operation *operation)
 
 static int perform(struct own_window *own, struct peer *peer, const struct operation *operation)
 {
-    int status = own_refresh_cache(peer);
-    if (status != MPI_SUCCESS)
-        return status;
-    const struct card *card = &own->cards[operation->rank];
+    const struct member *member = &own->members[operation->rank];
     struct buffer target = operation->target;
-    target.address = (intptr_t)(card->base + (uint64_t)target.address * card->unit);
+    target.address = (intptr_t)(member->base + (uint64_t)target.address * member->unit);
+    if (own->flavor == MPI_WIN_FLAVOR_DYNAMIC) {
+        if (operation->kind == PUT && own_try_checked_put(peer, &operation->origin, &target))
+            return operation_done(operation, MPI_SUCCESS);
+        int status = own_refresh_cache(peer);
+        if (status != MPI_SUCCESS)
+            return status;
+    }
     if (!is_transfer(operation))
         return operation_done(operation, own_accumulate(own, peer, operation, &target));
     bool is_get = operation->kind == GET;
-    struct transfer transfer = {operation->kind, is_get ? operation->result : operation->origin,
-                                target, buffer_bytes(is_get ? &target : &operation->origin), NULL};
+    struct transfer transfer = {!is_get, is_get ? operation->result : operation->origin, target,
+                                buffer_bytes(is_get ? &target : &operation->origin), NULL};
     return operation->request ? transfer_with_request(peer, &transfer, operation->request)
                               : own_transfer(peer, &transfer);
 }
@@ -83,10 +87,10 @@ static int perform(struct own_window *own, struct peer *peer, const struct opera
 int own_perform(struct window *window, const struct operation *operation)
 {
     struct own_window *own = own_of(window->win);
-    int rank = operation->rank;
+    const struct member *member = &own->members[operation->rank];
     mutex_enter(&own->mutex);
-    bool in_epoch = own->fenced || own->locked_all || own->access[rank];
-    struct peer *peer = own->peers[rank] ? own->peers[rank] : own_meet_peer(own, rank);
+    bool in_epoch = own->fenced || own->locked_all || member->access;
+    struct peer *peer = member->peer ? member->peer : own_meet_peer(own, operation->rank);
     mutex_leave(&own->mutex);
     if (!in_epoch)
         return MPI_ERR_RMA_SYNC;
@@ -95,7 +99,7 @@ int own_perform(struct window *window, const struct operation *operation)
     if (overflows(operation))
         return MPI_ERR_TRUNCATE;
     if (!peer)
-        return MPI_ERR_OTHER;
+        return MPI_ERR_NO_MEM;
 
     mutex_enter(&peer->mutex);
     int status = perform(own, peer, operation);

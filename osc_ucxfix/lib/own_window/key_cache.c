@@ -58,7 +58,7 @@ struct cached_region *key_cache_add(struct key_cache *cache, uint64_t base, uint
     return (struct cached_region *)range;
 }
 
-void key_cache_clear(struct key_cache *cache, void (*release)(struct fabric_key key))
+void key_cache_clear(struct key_cache *cache, void (*release)(struct remote_key key))
 {
     for (uint32_t index = 1; index <= cache->regions.highest_index; index++)
         release(((struct cached_region *)range_at(&cache->regions, index))->key);

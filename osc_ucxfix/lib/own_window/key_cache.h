@@ -3,12 +3,12 @@
 #ifndef OSC_UCXFIX_OWN_KEY_CACHE_H
 #define OSC_UCXFIX_OWN_KEY_CACHE_H
 
-#include "osc_ucxfix/lib/own_window/fabric.h"
+#include "osc_ucxfix/lib/own_window/transport.h"
 #include "osc_ucxfix/lib/range_map.h"
 
 struct cached_region {
     struct range range;
-    struct fabric_key key;
+    struct remote_key key;
 };
 
 struct key_cache {
@@ -26,6 +26,6 @@ const struct cached_region *key_cache_find(struct key_cache *cache, uint64_t add
 /* For a size above 0. NULL without memory. */
 struct cached_region *key_cache_add(struct key_cache *cache, uint64_t base, uint64_t size);
 
-void key_cache_clear(struct key_cache *cache, void (*release)(struct fabric_key key));
+void key_cache_clear(struct key_cache *cache, void (*release)(struct remote_key key));
 
 #endif

@@ -1,23 +1,24 @@
 /* The origin's side of the directory: finding a peer's region, and caching its key. */
 #include "osc_ucxfix/lib/own_window/own.h"
 
+#include <string.h>
 #include <sys/param.h>
 
 enum {
-    DEEPEST_TREE = 256, /* far beyond a real one; a search that a change has misled may loop */
-    MOST_DESCENTS = 3,  /* a steady rhythm of changes can mislead every one */
-    SCAN_BYTES = 16384
+    DEEPEST_TREE = 256, /* far beyond a real one; a descent that a change has misled may loop */
+    BATCH_BYTES = 16384
 };
 
-union any_entry {
-    struct entry entry;
-    char bytes[sizeof(struct entry) + LARGEST_KEY];
+/* What one read fetched, and the entry in it that was looked for. */
+struct search {
+    const struct entry *found;
+    _Alignas(struct entry) char batch[BATCH_BYTES];
 };
 
 static int read_from(const struct peer *peer, uint64_t address, void *to, size_t size)
 {
     if (peer->link)
-        return fabric_read(peer->link, address, to, size);
+        return link_read(peer->link, address, to, size);
     memcpy(to, (const void *)address, size);
     __atomic_thread_fence(__ATOMIC_ACQUIRE);
     return MPI_SUCCESS;
@@ -25,107 +26,65 @@ static int read_from(const struct peer *peer, uint64_t address, void *to, size_t
 
 static int read_summary(struct peer *peer)
 {
-    return read_from(peer, peer->directory, &peer->summary, sizeof peer->summary);
+    return read_from(peer, peer->summary_address, &peer->summary, sizeof peer->summary);
 }
 
-int own_refresh_cache(struct peer *peer)
+/* The tree may change meanwhile. A whole entry is right however the search came to it. */
+static int look_among(const struct peer *peer, uint32_t first, uint32_t count, uint64_t address,
+                      struct search *search)
 {
-    int status = peer->directory ? read_summary(peer) : MPI_SUCCESS;
-    if (status != MPI_SUCCESS || peer->summary.detaches == peer->detaches)
-        return status;
-    /* Transfers under way use the keys. */
-    status = own_flush_peer(peer);
-    if (status != MPI_SUCCESS)
-        return status;
-    key_cache_clear(&peer->cache, own_release_key);
-    peer->latest = (struct cached_region){0};
-    peer->detaches = peer->summary.detaches;
-    return MPI_SUCCESS;
+    size_t stride = peer->summary.table.stride;
+    int status = read_from(peer, peer->summary.table.address + first * stride, search->batch,
+                           count * stride);
+    for (size_t i = 0; i < count && status == MPI_SUCCESS; i++) {
+        search->found = (const struct entry *)(search->batch + i * stride);
+        if (range_holds(&search->found->range, address) &&
+            search->found->checksum == entry_checksum(search->found, (uint32_t)stride))
+            return MPI_SUCCESS;
+    }
+    return first_error(status, MPI_ERR_RMA_RANGE);
 }
 
-static int read_entries(const struct peer *peer, uint32_t first, uint32_t count, void *to)
+static int descend(const struct peer *peer, uint64_t address, struct search *search)
 {
-    const struct table *table = &peer->summary.table;
-    return read_from(peer, table->address + (size_t)first * table->stride, to,
-                     (size_t)count * table->stride);
-}
-
-/* The tree may change meanwhile. A sealed entry is right however the search came to it. */
-static bool is_sealed_around(const struct peer *peer, const struct entry *entry, uint64_t address)
-{
-    return range_holds(&entry->range, address) &&
-           entry->seal == entry_seal(entry, peer->summary.table.stride);
-}
-
-static int descend(const struct peer *peer, uint64_t address, struct entry *entry)
-{
-    uint32_t index = (uint32_t)peer->summary.version_and_root;
+    uint32_t index = (uint32_t)peer->summary.root;
     for (int depth = 0; index && index < peer->summary.table.capacity && depth < DEEPEST_TREE;
          depth++) {
-        int status = read_entries(peer, index, 1, entry);
-        if (status != MPI_SUCCESS || is_sealed_around(peer, entry, address))
+        int status = look_among(peer, index, 1, address, search);
+        if (status != MPI_ERR_RMA_RANGE)
             return status;
-        index = entry->range.child[entry->range.base <= address];
+        index = search->found->range.child[search->found->range.base <= address];
     }
     return MPI_ERR_RMA_RANGE;
 }
 
-/* An entry keeps its place in the table while it is attached, so no change can mislead this. */
-static int scan(const struct peer *peer, uint64_t address, struct entry *entry)
+/* A change of the tree can mislead a descent, but not a scan of the table, so only a scan can show
+ * that there is no region. A table that one read can fetch is scanned at once. */
+static int search_table(struct peer *peer, uint64_t address, struct search *search)
 {
     const struct table *table = &peer->summary.table;
-    _Alignas(struct entry) char batch[SCAN_BYTES];
-    for (uint32_t first = 0, count; first < table->capacity; first += count) {
-        count = MIN(table->capacity - first, SCAN_BYTES / table->stride);
-        int status = read_entries(peer, first, count, batch);
+    while (table->checksum != table_checksum(table)) {
+        opal_progress();
+        int status = read_summary(peer);
         if (status != MPI_SUCCESS)
             return status;
-        for (size_t i = 0; i < count; i++) {
-            const char *candidate = batch + i * table->stride;
-            if (is_sealed_around(peer, (const struct entry *)candidate, address)) {
-                memcpy(entry, candidate, table->stride);
-                return MPI_SUCCESS;
-            }
-        }
     }
-    return MPI_ERR_RMA_RANGE;
-}
-
-static bool is_whole(const struct summary *summary)
-{
-    return summary->table_seal == table_seal(&summary->table);
-}
-
-/* Finding nothing counts after a descent if the tree stood still, and after a scan if the table did
- * not move. A table that one read can fetch is always scanned. */
-static int search(struct peer *peer, uint64_t address, struct entry *entry)
-{
-    for (unsigned tries = 0;; tries++) {
-        const struct summary before = peer->summary, *after = &peer->summary;
-        bool by_scan = tries >= MOST_DESCENTS ||
-                       (size_t)before.table.capacity * before.table.stride <= SCAN_BYTES;
-        int status = is_whole(&before) ? (by_scan ? scan : descend)(peer, address, entry)
-                                       : MPI_ERR_RMA_RANGE;
-        if (status != MPI_ERR_RMA_RANGE || (status = read_summary(peer)) != MPI_SUCCESS)
-            return status;
-        bool stood_still = before.version_and_root == after->version_and_root &&
-                           !(before.version_and_root & ONE_VERSION);
-        if (is_whole(&before) && is_whole(after) && before.table.address == after->table.address &&
-            (by_scan || stood_still))
-            return MPI_ERR_RMA_RANGE;
-        opal_progress();
+    int status = (size_t)table->capacity * table->stride > BATCH_BYTES
+                     ? descend(peer, address, search)
+                     : MPI_ERR_RMA_RANGE;
+    for (uint32_t first = 0, count; first < table->capacity && status == MPI_ERR_RMA_RANGE;
+         first += count) {
+        count = MIN(table->capacity - first, BATCH_BYTES / table->stride);
+        status = look_among(peer, first, count, address, search);
     }
+    return status;
 }
 
-static int fetch_region(struct peer *peer, uint64_t address)
+int own_cache_region(struct peer *peer, const struct entry *entry)
 {
-    union any_entry found;
-    const struct range *range = &found.entry.range;
-    struct fabric_key key = {0};
-    int status = search(peer, address, &found.entry);
-    if (status != MPI_SUCCESS)
-        return status;
-    if (peer->link && !fabric_unpack(peer->link, found.entry.key, range->base, &key))
+    const struct range *range = &entry->range;
+    struct remote_key key = {0};
+    if (peer->link && !link_unpack(peer->link, entry->key, range->base, &key))
         return MPI_ERR_OTHER;
     struct cached_region *region = key_cache_add(&peer->cache, range->base, range->size);
     if (!region) {
@@ -137,13 +96,39 @@ static int fetch_region(struct peer *peer, uint64_t address)
     return MPI_SUCCESS;
 }
 
+static __attribute__((noinline)) int fetch_region(struct peer *peer, uint64_t address)
+{
+    struct search search;
+    int status = search_table(peer, address, &search);
+    return status == MPI_SUCCESS ? own_cache_region(peer, search.found) : status;
+}
+
 int own_find_region(struct peer *peer, uint64_t address)
 {
-    if (!peer->directory)
-        return MPI_ERR_RMA_RANGE;
     const struct cached_region *region = key_cache_find(&peer->cache, address);
     if (!region)
         return fetch_region(peer, address);
     peer->latest = *region;
+    return MPI_SUCCESS;
+}
+
+void own_release_key(struct remote_key key)
+{
+    if (key.handle)
+        link_release_key(key);
+}
+
+int own_refresh_cache(struct peer *peer)
+{
+    int status = read_summary(peer);
+    if (status != MPI_SUCCESS || peer->summary.detaches == peer->detaches)
+        return status;
+    /* Transfers under way use the keys. */
+    status = own_flush_peer(peer);
+    if (status != MPI_SUCCESS)
+        return status;
+    key_cache_clear(&peer->cache, own_release_key);
+    peer->latest = (struct cached_region){0};
+    peer->detaches = peer->summary.detaches;
     return MPI_SUCCESS;
 }

@@ -18,7 +18,7 @@ enum state {
 enum {
     PATIENCE = 3000, /* nanoseconds: about what the other way costs at worst */
     POLLS_PER_CLOCK = 32,
-    LONGEST_REST = 255
+    LONGEST_BACKOFF = 255
 };
 
 static enum state state_of(const struct mailbox *mailbox)
@@ -35,28 +35,6 @@ static bool change(struct mailbox *mailbox, uint32_t from, enum state to)
 {
     return __atomic_compare_exchange_n(&mailbox->state, &from, to, false, __ATOMIC_ACQ_REL,
                                        __ATOMIC_RELAXED);
-}
-
-bool errand_post(struct errand *errand, const struct remote *remote, bool is_put, void *local,
-                 size_t size)
-{
-    struct mailbox *mailbox = errand->mailbox;
-    if (!mailbox || errand->pending || size > MAILBOX_BYTES)
-        return false;
-    if (errand->rest > 0) {
-        errand->rest--;
-        return false;
-    }
-    if (!change(mailbox, EMPTY, FILLING))
-        return false;
-    mailbox->size = (uint16_t)size;
-    mailbox->is_put = is_put;
-    mailbox->address = remote->address;
-    bool filled = !is_put || copy_bytes(mailbox->data, local, size) == OMPI_SUCCESS;
-    enter(mailbox, filled ? POSTED : EMPTY);
-    *errand = (struct errand){
-        mailbox, filled, is_put, *remote, local, size, .last_rest = errand->last_rest};
-    return filled;
 }
 
 /* ANSWERED, FAILED, or FILLING if we took it back. A prompt answer needs no clock. */
@@ -80,29 +58,36 @@ static enum state await_answer(struct mailbox *mailbox, struct mailbox *ours)
     }
 }
 
-bool errand_await(struct errand *errand, struct mailbox *ours)
+bool mailbox_transfer(struct mailbox *theirs, struct mailbox *ours, struct backoff *backoff,
+                      bool is_put, uint64_t address, void *local, size_t size)
 {
-    struct mailbox *mailbox = errand->mailbox;
-    bool done = await_answer(mailbox, ours) == ANSWERED;
-    if (done && !errand->is_put)
-        done = copy_bytes(errand->local, mailbox->data, errand->size) == OMPI_SUCCESS;
-    enter(mailbox, EMPTY);
-    errand->pending = false;
-    errand->rest = errand->last_rest = done ? 0 : MIN(2 * errand->last_rest + 1, LONGEST_REST);
+    if (backoff->left > 0) {
+        backoff->left--;
+        return false;
+    }
+    if (size > MAILBOX_BYTES || !change(theirs, EMPTY, FILLING))
+        return false;
+    theirs->size = (uint16_t)size;
+    theirs->is_put = is_put;
+    theirs->address = address;
+    bool done = !is_put || copy_bytes(theirs->data, local, size) == OMPI_SUCCESS;
+    if (done) {
+        enter(theirs, POSTED);
+        done = await_answer(theirs, ours) == ANSWERED &&
+               (is_put || copy_bytes(local, theirs->data, size) == OMPI_SUCCESS);
+    }
+    enter(theirs, EMPTY);
+    backoff->left = backoff->last = done ? 0 : MIN(2 * backoff->last + 1, LONGEST_BACKOFF);
     return done;
-}
-
-static int carry_out(struct mailbox *mailbox)
-{
-    void *memory = (void *)mailbox->address;
-    return mailbox->is_put ? copy_bytes(memory, mailbox->data, mailbox->size)
-                           : copy_bytes(mailbox->data, memory, mailbox->size);
 }
 
 bool mailbox_serve(struct mailbox *mailbox)
 {
     if (state_of(mailbox) != POSTED || !change(mailbox, POSTED, TAKEN))
         return false;
-    enter(mailbox, carry_out(mailbox) == OMPI_SUCCESS ? ANSWERED : FAILED);
+    void *memory = (void *)mailbox->address;
+    int status = mailbox->is_put ? copy_bytes(memory, mailbox->data, mailbox->size)
+                                 : copy_bytes(mailbox->data, memory, mailbox->size);
+    enter(mailbox, status == OMPI_SUCCESS ? ANSWERED : FAILED);
     return true;
 }

@@ -2,52 +2,50 @@
 #include "osc_ucxfix/lib/own_window/own.h"
 
 #define EXCLUSIVE (UINT64_C(1) << 32)
+#define EPOCH_LOCK offsetof(struct control, epoch_lock)
 
-static int on_lock_word(const struct own_window *own, int rank, enum fabric_atomic action,
+/* UCP does even this process's own atomics: a network adapter's are not atomic against a CPU's. */
+static int on_lock_word(const struct own_window *own, int rank, size_t lock, bool adds,
                         uint64_t operand, uint64_t *value)
 {
-    return own_control_atomic(own, rank, offsetof(struct control, epoch_lock), action, operand,
-                              value);
+    const struct member *member = &own->members[rank];
+    struct remote word = {.link = member->link, .address = member->control + lock};
+    if (word.link) {
+        int status = link_locate(&word);
+        return status == MPI_SUCCESS ? link_atomic(&word, adds, operand, value) : status;
+    }
+    uint64_t *local = (uint64_t *)word.address;
+    uint64_t old = adds ? __sync_fetch_and_add(local, operand)
+                        : __sync_val_compare_and_swap(local, operand, *value);
+    if (value)
+        *value = old;
+    return MPI_SUCCESS;
 }
 
-static int acquire_exclusive(struct own_window *own, int rank)
+/* A writer waits to find the word 0. A reader adds itself once and stays counted while it waits, so
+ * it goes next when the writer leaves. */
+int own_acquire(const struct own_window *own, int rank, size_t lock, unsigned access)
 {
-    for (;;) {
+    bool shared = access & ACCESS_SHARED;
+    for (bool first = true; !(access & ACCESS_UNCHECKED); first = false) {
         uint64_t value = EXCLUSIVE;
-        int status = on_lock_word(own, rank, FABRIC_COMPARE_AND_SWAP, 0, &value);
-        if (status != MPI_SUCCESS || value == 0)
+        int status = on_lock_word(own, rank, lock, shared, shared && first, &value);
+        if (status != MPI_SUCCESS)
             return status;
+        if (shared ? value < EXCLUSIVE : value == 0)
+            break;
         opal_progress();
     }
-}
-
-/* A reader stays counted while it waits, so it goes next when the writer leaves. */
-static int acquire_shared(struct own_window *own, int rank)
-{
-    uint64_t value;
-    int status = on_lock_word(own, rank, FABRIC_ADD, 1, &value);
-    while (status == MPI_SUCCESS && value >= EXCLUSIVE) {
-        opal_progress();
-        status = on_lock_word(own, rank, FABRIC_ADD, 0, &value);
-    }
-    return status;
-}
-
-static int acquire(struct own_window *own, int rank, unsigned access)
-{
-    int status = MPI_SUCCESS;
-    if (!(access & ACCESS_UNCHECKED))
-        status = access & ACCESS_SHARED ? acquire_shared(own, rank) : acquire_exclusive(own, rank);
     __atomic_thread_fence(__ATOMIC_SEQ_CST);
-    return status;
+    return MPI_SUCCESS;
 }
 
-static int release(struct own_window *own, int rank, unsigned access)
+int own_release(const struct own_window *own, int rank, size_t lock, unsigned access)
 {
-    __atomic_thread_fence(__ATOMIC_SEQ_CST);
+    __atomic_thread_fence(__ATOMIC_RELEASE);
     if (access & ACCESS_UNCHECKED)
         return MPI_SUCCESS;
-    return on_lock_word(own, rank, FABRIC_ADD, access & ACCESS_SHARED ? (uint64_t)-1 : -EXCLUSIVE,
+    return on_lock_word(own, rank, lock, true, access & ACCESS_SHARED ? (uint64_t)-1 : -EXCLUSIVE,
                         NULL);
 }
 
@@ -60,9 +58,9 @@ static unsigned access_for(int type, int assertions)
 static bool open_epoch(struct own_window *own, int rank, unsigned access)
 {
     mutex_enter(&own->mutex);
-    bool allowed = !own->locked_all && !own->started && !own->access[rank];
+    bool allowed = !own->locked_all && !own->started && !own->members[rank].access;
     if (allowed) {
-        own->access[rank] = (uint8_t)access;
+        own->members[rank].access = access;
         own->locks++;
         own->fenced = false;
     }
@@ -74,8 +72,9 @@ static bool open_epoch(struct own_window *own, int rank, unsigned access)
 static unsigned close_epoch(struct own_window *own, int rank)
 {
     mutex_enter(&own->mutex);
-    unsigned access = own->access[rank];
-    own->access[rank] = 0;
+    unsigned access = own->members[rank].access;
+    own->members[rank].access = 0;
+    HOTFIX_ASSERT(own->locks > 0);
     own->locks--;
     mutex_leave(&own->mutex);
     return access;
@@ -89,7 +88,7 @@ static int lock(int type, int rank, int assertions, ompi_win_t *win)
         return MPI_SUCCESS;
     if (!open_epoch(own, rank, access))
         return MPI_ERR_RMA_SYNC;
-    int status = acquire(own, rank, access);
+    int status = own_acquire(own, rank, EPOCH_LOCK, access);
     if (status != MPI_SUCCESS)
         close_epoch(own, rank);
     return status;
@@ -111,7 +110,7 @@ static int flush(int rank, ompi_win_t *win)
         return MPI_ERR_RANK;
     mutex_enter(&own->mutex);
     bool in_epoch = own->locked_all || own->locks;
-    struct peer *peer = own->peers[rank];
+    struct peer *peer = own->members[rank].peer;
     mutex_leave(&own->mutex);
     if (!in_epoch)
         return MPI_ERR_RMA_SYNC;
@@ -133,16 +132,15 @@ static int unlock(int rank, ompi_win_t *win)
     int status = flush(rank, win);
     if (status != MPI_SUCCESS || rank == MPI_PROC_NULL)
         return status;
-    return own->access[rank] ? release(own, rank, close_epoch(own, rank)) : MPI_ERR_RMA_SYNC;
+    return own->members[rank].access ? own_release(own, rank, EPOCH_LOCK, close_epoch(own, rank))
+                                     : MPI_ERR_RMA_SYNC;
 }
 
 static int release_below(struct own_window *own, int end, unsigned access)
 {
     int status = MPI_SUCCESS;
-    for (int rank = 0; rank < end && !(access & ACCESS_UNCHECKED); rank++) {
-        int released = release(own, rank, access);
-        status = status == MPI_SUCCESS ? released : status;
-    }
+    for (int rank = 0; rank < end && !(access & ACCESS_UNCHECKED); rank++)
+        status = first_error(status, own_release(own, rank, EPOCH_LOCK, access));
     return status;
 }
 
@@ -155,14 +153,14 @@ static int lock_all(int assertions, ompi_win_t *win)
     if (own->locked_all || own->locks || own->started)
         return MPI_ERR_RMA_SYNC;
     for (int rank = 0; rank < own->ranks && !(access & ACCESS_UNCHECKED); rank++) {
-        int status = acquire_shared(own, rank);
+        int status = own_acquire(own, rank, EPOCH_LOCK, access);
         if (status != MPI_SUCCESS) {
             release_below(own, rank, access);
             return status;
         }
     }
     __atomic_thread_fence(__ATOMIC_SEQ_CST);
-    own->locked_all = (uint8_t)access;
+    own->locked_all = access;
     own->fenced = false;
     return MPI_SUCCESS;
 }
@@ -180,9 +178,7 @@ static int unlock_all(ompi_win_t *win)
 
 static int synchronize(ompi_win_t *win)
 {
-    own_keep_moving(own_of(win));
-    __atomic_thread_fence(__ATOMIC_SEQ_CST);
-    return MPI_SUCCESS;
+    return end_flush(own_of(win), MPI_SUCCESS);
 }
 
 void own_offer_passive_target(ompi_osc_base_module_t *module)

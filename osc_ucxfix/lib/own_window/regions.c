@@ -1,21 +1,26 @@
-/* Attach and detach: the owner's side of the directory. */
+/* Attach and detach: the owner's side of the directory. Neither waits for another process. */
 #include "osc_ucxfix/lib/attachments.h"
 #include "osc_ucxfix/lib/own_window/own.h"
 
+#include <stdlib.h>
+#include <string.h>
 #include <sys/param.h>
 
 enum {
     FIRST_TABLE = 512 /* bytes; each is twice the last */
 };
 
-/* Before and after each change of the tree. */
-static void step_version(struct own_window *own)
+void *own_allocate(const struct own_window *own, size_t size)
 {
-    uint64_t *word = &own->control->summary.version_and_root;
-    __atomic_thread_fence(__ATOMIC_RELEASE);
-    __atomic_store_n(word, ((*word + ONE_VERSION) & ~(ONE_VERSION - 1)) | own->regions.root,
-                     __ATOMIC_RELAXED);
-    __atomic_thread_fence(__ATOMIC_RELEASE);
+    return own->worker ? slab_allocate(size) : aligned_alloc(CACHE_LINE, roundup(size, CACHE_LINE));
+}
+
+void own_deallocate(const struct own_window *own, void *block, size_t size)
+{
+    if (block && own->worker)
+        slab_free(block, size);
+    else
+        free(block);
 }
 
 static struct entry *entry_at(const struct own_window *own, uint32_t index)
@@ -25,20 +30,14 @@ static struct entry *entry_at(const struct own_window *own, uint32_t index)
 
 static void move_tree(struct own_window *own, void *nodes, uint32_t capacity, uint32_t stride)
 {
-    struct range_map old = own->regions;
-    struct summary *summary = &own->control->summary;
-    step_version(own);
+    bool widens = stride != own->regions.stride;
     range_map_move(&own->regions, nodes, capacity, stride);
-    for (uint32_t index = 1; index <= old.highest_index && stride != old.stride; index++)
-        entry_at(own, index)->seal = entry_seal(entry_at(own, index), stride);
+    for (uint32_t index = 1; widens && index <= own->regions.highest_index; index++)
+        entry_at(own, index)->checksum = entry_checksum(entry_at(own, index), stride);
+    struct table table = {(uintptr_t)nodes, stride, capacity, 0};
+    table.checksum = table_checksum(&table);
     __atomic_thread_fence(__ATOMIC_RELEASE);
-    summary->table = (struct table){(uintptr_t)nodes, stride, capacity};
-    summary->table_seal = table_seal(&summary->table);
-    __atomic_thread_fence(__ATOMIC_RELEASE);
-    /* Whoever still looks there must find nothing, and start again. */
-    if (old.nodes)
-        memset(old.nodes, 0, (size_t)old.capacity * old.stride);
-    step_version(own);
+    own->control->summary.table = table;
 }
 
 static bool make_room(struct own_window *own, size_t key_size)
@@ -51,6 +50,7 @@ static bool make_room(struct own_window *own, size_t key_size)
         size_t size = (size_t)FIRST_TABLE << order;
         if (size / stride <= MAX(map->capacity, 1)) /* node 0 is never used */
             continue;
+        HOTFIX_ASSERT(!own->tables[order]);
         own->tables[order] = own_allocate(own, size);
         if (!own->tables[order])
             break;
@@ -60,46 +60,46 @@ static bool make_room(struct own_window *own, size_t key_size)
     return false;
 }
 
-static void publish(struct own_window *own, uint64_t base, uint64_t size,
-                    const struct fabric_memory *memory)
+static void publish_root(struct own_window *own)
 {
-    step_version(own);
-    struct entry *entry = (struct entry *)range_map_insert(&own->regions, base, size);
-    entry->registration = memory->registration;
-    memcpy(entry->key, memory->packed_key, memory->key_size);
-    entry->seal = entry_seal(entry, own->regions.stride);
-    step_version(own);
+    __atomic_store_n(&own->control->summary.root, own->regions.root, __ATOMIC_RELEASE);
 }
 
-static void deregister(fabric_registration registration)
+static void deregister(struct ucp_mem *registration)
 {
     if (registration)
-        fabric_deregister(registration);
+        worker_deregister(registration);
 }
 
-static int add_region(struct own_window *own, void *base, size_t size)
+int own_add_region(struct own_window *own, void *base, size_t size)
 {
-    struct fabric_memory memory = {0};
-    if (!base || (own->fabric && !fabric_register(base, size, &memory)))
+    struct registration memory = {.base = base, .size = size};
+    if (!base || (own->worker && !worker_register(&memory)))
         return MPI_ERR_RMA_ATTACH;
     if (!make_room(own, memory.key_size)) {
-        deregister(memory.registration);
+        deregister(memory.handle);
         return MPI_ERR_RMA_ATTACH;
     }
-    publish(own, (uintptr_t)base, size, &memory);
+    /* A full map would grow on the heap, where peers cannot read it. */
+    HOTFIX_ASSERT(!range_map_is_full(&own->regions));
+    struct entry *entry = (struct entry *)range_map_insert(&own->regions, (uintptr_t)base, size);
+    entry->registration = memory.handle;
+    memcpy(entry->key, memory.packed_key, memory.key_size);
+    entry->checksum = entry_checksum(entry, own->regions.stride);
+    publish_root(own);
     return MPI_SUCCESS;
 }
 
 int own_attach(ompi_win_t *win, void *base, size_t size)
 {
     struct own_window *own = own_of(win);
-    if (!own->dynamic)
+    if (own->flavor != MPI_WIN_FLAVOR_DYNAMIC)
         return MPI_ERR_RMA_FLAVOR;
     mutex_enter(&own->mutex);
     int status = attachment_check(&own->regions, (uintptr_t)base, size);
     if (status == MPI_SUCCESS)
-        status =
-            size ? add_region(own, base, size) : attach_empty(&own->empty_regions, (uintptr_t)base);
+        status = size ? own_add_region(own, base, size)
+                      : attach_empty(&own->empty_regions, (uintptr_t)base);
     mutex_leave(&own->mutex);
     return status;
 }
@@ -109,10 +109,9 @@ static int remove_region(struct own_window *own, uint64_t base)
     const struct entry *entry = (const struct entry *)range_map_find(&own->regions, base);
     if (!entry)
         return MPI_ERR_BASE;
-    fabric_registration registration = entry->registration;
-    step_version(own);
+    struct ucp_mem *registration = entry->registration;
     range_map_remove(&own->regions, base);
-    step_version(own);
+    publish_root(own);
     __atomic_add_fetch(&own->control->summary.detaches, 1, __ATOMIC_SEQ_CST);
     deregister(registration);
     return MPI_SUCCESS;
@@ -121,7 +120,7 @@ static int remove_region(struct own_window *own, uint64_t base)
 int own_detach(ompi_win_t *win, const void *base)
 {
     struct own_window *own = own_of(win);
-    if (!own->dynamic)
+    if (own->flavor != MPI_WIN_FLAVOR_DYNAMIC)
         return MPI_ERR_RMA_FLAVOR;
     mutex_enter(&own->mutex);
     int status = detach_empty(&own->empty_regions, (uintptr_t)base)

@@ -9,42 +9,39 @@
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 
 static struct slab {
-    struct root *root;
-    int chunks;
-    fabric_registration registrations[MOST_CHUNKS];
-    char *unused, *end; /* of the last chunk */
-    void *spare[64];    /* by order: a list of freed blocks, linked through their first word */
+    const struct registration *last;
+    size_t used;     /* of the last chunk */
+    void *spare[64]; /* by order: a list of freed blocks, linked through their first word */
 } slab;
 
-static bool add_chunk(size_t size)
+static struct registration *after(const struct registration *chunk)
 {
-    struct fabric_memory memory;
-    if (slab.chunks == MOST_CHUNKS || !fabric_register(NULL, size, &memory))
+    return &((struct chunk_head *)chunk->base)->next;
+}
+
+static bool add_chunk(struct registration *place, size_t size)
+{
+    struct registration chunk = {.size = size};
+    if (!worker_register(&chunk))
         return false;
-    if (!slab.root)
-        slab.root = memory.base;
-    struct chunk *chunk = &slab.root->chunks[slab.chunks];
-    *chunk = (struct chunk){(uintptr_t)memory.base, size, memory.key_size, ""};
-    memcpy(chunk->packed_key, memory.packed_key, memory.key_size);
-    slab.registrations[slab.chunks++] = memory.registration;
-    slab.unused = memory.base;
-    slab.end = slab.unused + size;
+    memset(chunk.base, 0, sizeof(struct chunk_head));
+    *place = chunk;
+    slab.last = place;
+    slab.used = sizeof(struct chunk_head);
     return true;
 }
 
-struct root *slab_open(void)
+bool slab_open(void)
 {
-    if (!add_chunk(FIRST_CHUNK))
-        return NULL;
-    memset(&slab.root->mailbox, 0, sizeof slab.root->mailbox);
-    slab.unused += roundup(sizeof *slab.root, CACHE_LINE);
-    return slab.root;
+    return add_chunk(&worker.first_chunk, FIRST_CHUNK);
 }
 
 void slab_close(void)
 {
-    while (slab.chunks > 0)
-        fabric_deregister(slab.registrations[--slab.chunks]);
+    for (struct registration chunk = worker.first_chunk, next; chunk.base; chunk = next) {
+        next = *after(&chunk);
+        worker_deregister(chunk.handle);
+    }
     slab = (struct slab){0};
 }
 
@@ -55,14 +52,14 @@ static int order_of(size_t size)
 
 static void *cut(size_t size)
 {
-    if ((size_t)(slab.end - slab.unused) < size &&
-        !add_chunk(MAX(size, 2 * slab.root->chunks[slab.chunks - 1].size)))
+    if (slab.last->size - slab.used < size &&
+        !add_chunk(after(slab.last), MAX(sizeof(struct chunk_head) + size, 2 * slab.last->size)))
         return NULL;
-    slab.unused += size;
-    return slab.unused - size;
+    slab.used += size;
+    return (char *)slab.last->base + slab.used - size;
 }
 
-void *fabric_allocate(size_t size)
+void *slab_allocate(size_t size)
 {
     int order = order_of(size);
     mutex_enter(&lock);
@@ -75,7 +72,7 @@ void *fabric_allocate(size_t size)
     return block;
 }
 
-void fabric_deallocate(void *block, size_t size)
+void slab_free(void *block, size_t size)
 {
     int order = order_of(size);
     mutex_enter(&lock);

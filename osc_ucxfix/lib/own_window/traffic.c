@@ -2,7 +2,6 @@
 #include "osc_ucxfix/lib/own_window/worker.h"
 
 enum {
-    POLLS_PER_PROGRESS = 128, /* the peer may need this process's other traffic to move */
     QUEUED_PER_POLL = 64
 };
 
@@ -15,26 +14,21 @@ static int error_class(ucs_status_t status)
     return status == UCS_ERR_NO_MEMORY ? MPI_ERR_NO_MEM : MPI_ERR_OTHER;
 }
 
-/* With the worker's lock held. */
-static int await(ucs_status_ptr_t request)
+/* Ends the request, and releases the worker's lock, under which it was made. */
+static int await_and_unlock(ucs_status_ptr_t request)
 {
-    if (!UCS_PTR_IS_PTR(request))
-        return error_class(UCS_PTR_STATUS(request));
-    ucs_status_t status;
-    for (unsigned polls = 1; (status = ucp.request_check_status(request)) == UCS_INPROGRESS;
-         polls++) {
-        if (polls % POLLS_PER_PROGRESS) {
-            worker_poll();
-            continue;
-        }
-        mutex_leave(&worker.lock);
-        opal_progress();
-        mutex_enter(&worker.lock);
+    ucs_status_t status = UCS_PTR_STATUS(request);
+    if (UCS_PTR_IS_PTR(request)) {
+        for (unsigned polls = 1; (status = ucp.request_check_status(request)) == UCS_INPROGRESS;
+             polls++)
+            worker_wait(polls);
+        ucp.request_free(request);
     }
-    ucp.request_free(request);
+    mutex_leave(&worker.lock);
     return error_class(status);
 }
 
+/* UCP calls this only for a request that it has returned, and only from its progress. */
 static void count_down(void *request, ucs_status_t status, void *argument)
 {
     struct tally *tally = argument;
@@ -44,113 +38,65 @@ static void count_down(void *request, ucs_status_t status, void *argument)
     tally_drop(tally);
 }
 
-static ucp_request_param_t reporting_to(struct tally *tally)
-{
-    return (ucp_request_param_t){.op_attr_mask =
-                                     UCP_OP_ATTR_FIELD_CALLBACK | UCP_OP_ATTR_FIELD_USER_DATA,
-                                 .cb.send = count_down,
-                                 .user_data = tally};
-}
-
-/* With the worker's lock held. UCP calls count_down only for a request, and only from progress. */
-static int let_run(ucs_status_ptr_t request, struct tally *tally)
+int link_start(const struct remote *at, bool is_put, void *local, size_t size, struct tally *tally)
 {
     static unsigned queued;
-    if (!UCS_PTR_IS_PTR(request))
-        return error_class(UCS_PTR_STATUS(request));
-    if (tally)
-        __atomic_add_fetch(&tally->pending, 1, __ATOMIC_RELAXED);
-    else
-        ucp.request_free(request);
-    if (++queued % QUEUED_PER_POLL == 0)
-        worker_poll();
-    return MPI_SUCCESS;
-}
-
-/* With the worker's lock held. */
-static int start(const struct remote *at, bool is_put, void *local, size_t size,
-                 struct tally *tally)
-{
-    const ucp_request_param_t reporting = reporting_to(tally);
-    const ucp_request_param_t *details = tally ? &reporting : &plain;
+    const uint32_t reporting = UCP_OP_ATTR_FIELD_CALLBACK | UCP_OP_ATTR_FIELD_USER_DATA;
+    const ucp_request_param_t *details = tally ? &(ucp_request_param_t){.op_attr_mask = reporting,
+                                                                        .cb.send = count_down,
+                                                                        .user_data = tally}
+                                               : &plain;
     ucp_ep_h endpoint = at->link->endpoint;
-    ucp_rkey_h key = at->key.handle;
-    at->link->started++;
-    return let_run(is_put ? ucp.put_nbx(endpoint, local, size, at->address, key, details)
-                          : ucp.get_nbx(endpoint, local, size, at->address, key, details),
-                   tally);
+    mutex_enter(&worker.lock);
+    ucs_status_ptr_t request =
+        is_put ? ucp.put_nbx(endpoint, local, size, at->address, at->key.handle, details)
+               : ucp.get_nbx(endpoint, local, size, at->address, at->key.handle, details);
+    bool is_pending = UCS_PTR_IS_PTR(request);
+    if (is_pending && tally)
+        __atomic_add_fetch(&tally->pending, 1, __ATOMIC_RELAXED);
+    else if (is_pending)
+        ucp.request_free(request);
+    if (is_pending && ++queued % QUEUED_PER_POLL == 0)
+        worker_poll();
+    mutex_leave(&worker.lock);
+    return is_pending ? MPI_SUCCESS : error_class(UCS_PTR_STATUS(request));
 }
 
-int fabric_start(const struct remote *at, bool is_put, void *local, size_t size,
-                 struct tally *tally)
+bool link_try_mailbox(const struct remote *at, bool is_put, void *local, size_t size)
+{
+    struct link *link = at->link;
+    const struct known_chunk *first = __atomic_load_n(&link->chunks, __ATOMIC_ACQUIRE);
+    if (at->key.mapped || !link->may_use_mailbox || !first || !first->key.mapped)
+        return false;
+    mutex_enter(&worker.lock);
+    bool done = mailbox_transfer((struct mailbox *)first->key.mapped, worker.first_chunk.base,
+                                 &link->backoff, is_put, at->address, local, size);
+    mutex_leave(&worker.lock);
+    return done;
+}
+
+int link_fetch(const struct remote *from, void *to, size_t size)
 {
     mutex_enter(&worker.lock);
-    bool delegated =
-        !tally && !at->key.is_mapped && errand_post(&at->link->errand, at, is_put, local, size);
-    int status = delegated ? MPI_SUCCESS : start(at, is_put, local, size, tally);
-    mutex_leave(&worker.lock);
-    return status;
+    return await_and_unlock(
+        ucp.get_nbx(from->link->endpoint, to, size, from->address, from->key.handle, &plain));
 }
 
-int traffic_fetch(const struct remote *from, void *to, size_t size)
+int link_atomic(const struct remote *at, bool adds, uint64_t operand, uint64_t *value)
 {
-    mutex_enter(&worker.lock);
-    int status =
-        await(ucp.get_nbx(from->link->endpoint, to, size, from->address, from->key.handle, &plain));
-    mutex_leave(&worker.lock);
-    return status;
-}
-
-/* UCP emulates atomics with the target's processor, which may be unable to reach a GPU. */
-bool fabric_prefers_atomic(const struct remote *at)
-{
-    return at->link->host_only && (at->key.is_mapped || !at->link->errand.mailbox);
-}
-
-int fabric_atomic(const struct remote *at, enum fabric_atomic action, size_t size,
-                  const void *operand, void *value)
-{
-    static const ucp_atomic_op_t codes[] = {[FABRIC_ADD] = UCP_ATOMIC_OP_ADD,
-                                            [FABRIC_SWAP] = UCP_ATOMIC_OP_SWAP,
-                                            [FABRIC_COMPARE_AND_SWAP] = UCP_ATOMIC_OP_CSWAP};
+    HOTFIX_ASSERT(at->address % sizeof operand == 0 && (adds || value));
     const ucp_request_param_t details = {
         .op_attr_mask = UCP_OP_ATTR_FIELD_DATATYPE | (value ? UCP_OP_ATTR_FIELD_REPLY_BUFFER : 0),
-        .datatype = ucp_dt_make_contig(size),
+        .datatype = ucp_dt_make_contig(sizeof operand),
         .reply_buffer = value};
     mutex_enter(&worker.lock);
-    at->link->has_silent_atomics |= !value;
-    int status = await(ucp.atomic_op_nbx(at->link->endpoint, codes[action], operand, 1, at->address,
-                                         at->key.handle, &details));
-    mutex_leave(&worker.lock);
-    return status;
+    return await_and_unlock(ucp.atomic_op_nbx(at->link->endpoint,
+                                              adds ? UCP_ATOMIC_OP_ADD : UCP_ATOMIC_OP_CSWAP,
+                                              &operand, 1, at->address, at->key.handle, &details));
 }
 
-/* With the worker's lock held. */
-static int settle(struct errand *errand)
-{
-    if (!errand->pending || errand_await(errand, &worker.root->mailbox))
-        return MPI_SUCCESS;
-    return start(&errand->remote, errand->is_put, errand->local, errand->size, NULL);
-}
-
-int fabric_flush(fabric_link link)
+int link_flush(struct link *link)
 {
     mutex_enter(&worker.lock);
-    int status = settle(&link->errand);
-    uint64_t started = link->started;
-    if (status == MPI_SUCCESS && link->flushed != started)
-        status = await(ucp.ep_flush_nbx(link->endpoint, &plain));
-    if (status == MPI_SUCCESS && started > link->flushed)
-        link->flushed = started;
-    mutex_leave(&worker.lock);
-    return status;
-}
-
-int fabric_drain(fabric_link link)
-{
-    mutex_enter(&worker.lock);
-    link->started += link->has_silent_atomics;
-    link->has_silent_atomics = false;
-    mutex_leave(&worker.lock);
-    return fabric_flush(link);
+    return await_and_unlock(link->endpoint ? ucp.ep_flush_nbx(link->endpoint, &plain) : NULL);
 }

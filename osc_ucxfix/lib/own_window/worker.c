@@ -2,10 +2,14 @@
 #include "osc_ucxfix/lib/own_window/worker.h"
 
 #include "common/host/runtime.h"
-#include "osc_ucxfix/lib/own_window/digest.h"
+#include "common/lib/checksum.h"
 
+#include <dlfcn.h>
+#include <glob.h>
 #include <stdlib.h>
+#include <string.h>
 
+struct ucp_library ucp;
 struct worker worker = {.lock = PTHREAD_MUTEX_INITIALIZER};
 
 static int windows;
@@ -22,8 +26,34 @@ static int progress(void)
     return (int)events;
 }
 
+/* In the order in which osc/ucx's calls are bound, so that a tool that wraps UCP sees ours. */
+static void *find(void *library, const char *name)
+{
+    void *global = dlsym(RTLD_DEFAULT, name);
+    return global ? global : dlsym(library, name);
+}
+
+static bool find_functions(void)
+{
+    /* The handle is kept, so that the library outlives osc/ucx. */
+    void *library = dlopen("libucp.so.0", RTLD_LAZY | RTLD_NOLOAD);
+    bool complete = library != NULL;
+#define FIND(name) complete = complete && (ucp.name = find(library, "ucp_" #name));
+    UCP_FUNCTIONS(FIND)
+#undef FIND
+    return complete;
+}
+
+static bool node_lacks_rdma(void)
+{
+    glob_t found;
+    bool lacks = glob("/sys/class/infiniband/*", GLOB_NOSORT, NULL, &found) == GLOB_NOMATCH;
+    globfree(&found);
+    return lacks;
+}
+
 /* With the settings and hints of osc/ucx's context (osc_ucx_component.c of 5.0.10). */
-static bool make_context(void)
+static bool make_context(bool with_messages)
 {
     ucp_config_t *config;
     if (ucp.config_read("MPI", NULL, &config) != UCS_OK)
@@ -31,7 +61,8 @@ static bool make_context(void)
     ucp_params_t wishes = {
         .field_mask = UCP_PARAM_FIELD_FEATURES | UCP_PARAM_FIELD_MT_WORKERS_SHARED |
                       UCP_PARAM_FIELD_ESTIMATED_NUM_EPS | UCP_PARAM_FIELD_ESTIMATED_NUM_PPN,
-        .features = UCP_FEATURE_RMA | UCP_FEATURE_AMO32 | UCP_FEATURE_AMO64,
+        .features = UCP_FEATURE_RMA | UCP_FEATURE_AMO32 | UCP_FEATURE_AMO64 |
+                    (with_messages ? UCP_FEATURE_AM : 0),
         .mt_workers_shared = opal_using_threads(),
         .estimated_num_eps = hotfix_runtime_job_size(),
         .estimated_num_ppn = (size_t)opal_process_info.num_local_peers + 1};
@@ -57,20 +88,21 @@ static bool make_worker(void)
 static bool has_devices(void)
 {
     /* UCS_MEMORY_TYPE_RDMA, which older headers lack. UCX takes no program's buffer for it. */
-    const uint64_t on_network_card = UCS_BIT(5);
+    const uint64_t on_network_adapter = UCS_BIT(5);
     ucp_context_attr_t facts = {.field_mask = UCP_ATTR_FIELD_MEMORY_TYPES};
     return ucp.context_query(worker.context, &facts) != UCS_OK ||
-           (facts.memory_types & ~on_network_card) != UCS_BIT(UCS_MEMORY_TYPE_HOST);
+           (facts.memory_types & ~on_network_adapter) != UCS_BIT(UCS_MEMORY_TYPE_HOST);
 }
 
-static bool make_identity(void)
+static bool make_identity(bool with_messages)
 {
     ucp_address_t *name;
     size_t name_size;
     if (ucp.worker_get_address(worker.handle, &name, &name_size) != UCS_OK)
         return false;
-    const struct chunk *first = worker.root->chunks;
-    const struct address head = {first->base, (uint32_t)(sizeof head + name_size), has_devices()};
+    const struct registration *first = &worker.first_chunk;
+    struct address head = {first->base, (uint32_t)(sizeof head + name_size), has_devices(), false};
+    head.takes_checked_puts = with_messages && !head.has_devices && checked_puts_accept();
     size_t size = head.key_offset + first->key_size;
     char *address = malloc(size);
     if (address) {
@@ -78,8 +110,8 @@ static bool make_identity(void)
         memcpy(address + sizeof head, name, name_size);
         memcpy(address + head.key_offset, first->packed_key, first->key_size);
         /* UCP's address holds the worker's unique id. */
-        worker.identity =
-            (struct fabric_identity){digest(0, address, size), address, size, head.has_devices};
+        uint64_t unique = hotfix_checksum(HOTFIX_EMPTY_CHECKSUM, address, size);
+        worker.identity = (struct identity){unique, address, size, head.has_devices};
     }
     ucp.worker_release_address(worker.handle, name);
     return address != NULL;
@@ -87,14 +119,16 @@ static bool make_identity(void)
 
 static bool start(void)
 {
-    if (ucp_library_find() && make_context() && make_worker() && (worker.root = slab_open()) &&
-        make_identity())
+    /* Only checked puts use active messages, for which UCP may open more RDMA connections. */
+    bool with_messages = node_lacks_rdma();
+    if (find_functions() && make_context(with_messages) && make_worker() && slab_open() &&
+        make_identity(with_messages))
         return true;
-    fabric_shut_down();
+    worker_shut_down();
     return false;
 }
 
-const struct fabric_identity *fabric_join(void)
+const struct identity *worker_join(void)
 {
     mutex_enter(&joining);
     bool joined = (worker.handle || start()) &&
@@ -104,15 +138,16 @@ const struct fabric_identity *fabric_join(void)
     return joined ? &worker.identity : NULL;
 }
 
-void fabric_leave(void)
+void worker_leave(void)
 {
     mutex_enter(&joining);
+    HOTFIX_ASSERT(windows > 0);
     if (--windows == 0)
         opal_progress_unregister(progress);
     mutex_leave(&joining);
 }
 
-void fabric_shut_down(void)
+void worker_shut_down(void)
 {
     if (windows > 0)
         opal_progress_unregister(progress);
@@ -127,14 +162,14 @@ void fabric_shut_down(void)
     worker = (struct worker){.lock = PTHREAD_MUTEX_INITIALIZER};
 }
 
-static bool describe(struct fabric_memory *memory)
+static bool describe(struct registration *memory)
 {
     void *packed;
     ucp_mem_attr_t facts = {.field_mask = UCP_MEM_ATTR_FIELD_ADDRESS};
-    if (!memory->base && ucp.mem_query(memory->registration, &facts) == UCS_OK)
+    if (!memory->base && ucp.mem_query(memory->handle, &facts) == UCS_OK)
         memory->base = facts.address;
     if (!memory->base ||
-        ucp.rkey_pack(worker.context, memory->registration, &packed, &memory->key_size) != UCS_OK)
+        ucp.rkey_pack(worker.context, memory->handle, &packed, &memory->key_size) != UCS_OK)
         return false;
     bool fits = memory->key_size <= LARGEST_KEY;
     if (fits)
@@ -143,27 +178,26 @@ static bool describe(struct fabric_memory *memory)
     return fits;
 }
 
-bool fabric_register(void *base, size_t size, struct fabric_memory *memory)
+bool worker_register(struct registration *memory)
 {
     const ucp_mem_map_params_t wishes = {.field_mask = UCP_MEM_MAP_PARAM_FIELD_ADDRESS |
                                                        UCP_MEM_MAP_PARAM_FIELD_LENGTH |
                                                        UCP_MEM_MAP_PARAM_FIELD_FLAGS,
-                                         .address = base,
-                                         .length = size,
-                                         .flags = base ? 0 : UCP_MEM_MAP_ALLOCATE};
-    memory->base = base;
+                                         .address = memory->base,
+                                         .length = memory->size,
+                                         .flags = memory->base ? 0 : UCP_MEM_MAP_ALLOCATE};
     mutex_enter(&worker.lock);
-    bool mapped = ucp.mem_map(worker.context, &wishes, &memory->registration) == UCS_OK;
+    bool mapped = ucp.mem_map(worker.context, &wishes, &memory->handle) == UCS_OK;
     bool described = mapped && describe(memory);
     if (mapped && !described)
-        ucp.mem_unmap(worker.context, memory->registration);
+        ucp.mem_unmap(worker.context, memory->handle);
     mutex_leave(&worker.lock);
     return described;
 }
 
-void fabric_deregister(fabric_registration registration)
+void worker_deregister(struct ucp_mem *handle)
 {
     mutex_enter(&worker.lock);
-    ucp.mem_unmap(worker.context, registration);
+    ucp.mem_unmap(worker.context, handle);
     mutex_leave(&worker.lock);
 }

@@ -39,3 +39,8 @@ reproduce_SOURCES += \
     reproducers/osc/variants/pair_layouts.c \
     reproducers/osc/variants/random_epochs.c \
     reproducers/osc/variants/request_timing.c
+
+reproducer_LTLIBRARIES += pause-injector.la
+pause_injector_la_SOURCES = reproducers/osc/pause_injector.c
+pause_injector_la_LDFLAGS = -module -avoid-version -shared
+pause_injector_la_LIBADD = -ldl

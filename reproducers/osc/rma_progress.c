@@ -6,14 +6,16 @@
 
 static struct exposed exposed;
 static MPI_Group peer;
-static MPI_Request request = MPI_REQUEST_NULL;
+static MPI_Request requests[2] = {MPI_REQUEST_NULL, MPI_REQUEST_NULL};
 
-/* Rank 1 goes on to its call, and rank 0 sends to it when it has had time to get there. */
+/* Rank 1 goes on to its call. Nothing polls between its MPI_Isend and that call, so only the call
+ * can take rank 0's message, and one that never polls hangs for certain. The delay is for calls
+ * that poll only as they begin. */
 static void send_into_call(void)
 {
     if (world_rank == 1) {
-        MPI_Irecv(NULL, 0, MPI_INT, 0, 1, MPI_COMM_WORLD, &request);
-        MUST(MPI_Send(NULL, 0, MPI_INT, 0, 0, MPI_COMM_WORLD));
+        MPI_Irecv(NULL, 0, MPI_INT, 0, 1, MPI_COMM_WORLD, &requests[0]);
+        MUST(MPI_Isend(NULL, 0, MPI_INT, 0, 0, MPI_COMM_WORLD, &requests[1]));
         return;
     }
     MUST(MPI_Recv(NULL, 0, MPI_INT, 1, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE));
@@ -26,7 +28,7 @@ static void send_into_call(void)
 
 static void end_step(void)
 {
-    MUST(MPI_Wait(&request, MPI_STATUS_IGNORE));
+    MUST(MPI_Waitall(2, requests, MPI_STATUSES_IGNORE));
     MUST(MPI_Barrier(MPI_COMM_WORLD));
 }
 

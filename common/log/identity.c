@@ -20,7 +20,7 @@ const char *hotfix_scheduler_job(void)
     return slurm ? slurm : pbs ? pbs : getenv("LSB_JOBID");
 }
 
-/* In a spawned process, "NAMESPACE.RANK:TAG" of the process that spawned it. Otherwise NULL. */
+/* In a spawned process, "JOB.RANK:TAG" of the process that spawned it. Otherwise NULL. */
 static const char *parent_port(void)
 {
     return getenv("OMPI_PARENT_PORT");
@@ -31,17 +31,23 @@ bool hotfix_is_spawned(void)
     return parent_port() != NULL;
 }
 
-/* The launcher's name for the job. Spawned processes take their parent's, and count with it. */
-static uint64_t launcher_name(uint64_t sum)
+/* Open MPI's number for the job. Spawned processes take their parent's, and so count with it. */
+static uint64_t job_number(void)
 {
-    const char *parent = parent_port(), *own = getenv("PMIX_NAMESPACE");
-    const char *end = parent ? strrchr(parent, '.') : NULL;
-    if (end)
-        return hotfix_checksum(sum, parent, (size_t)(end - parent));
-    if (own)
-        return hotfix_checksum(sum, own, strlen(own));
-    /* The job was started through PMI-1 or PMI-2, or is one process without a launcher. */
-    uint64_t number = hotfix_launch().ranks > 1 ? hotfix_runtime_self().jobid : nanoseconds_now();
+    if (hotfix_is_spawned())
+        return strtoull(parent_port(), NULL, 10);
+    bool has_launcher = getenv("PMIX_NAMESPACE") || hotfix_launch().ranks > 1;
+    return has_launcher ? hotfix_runtime_self().jobid : nanoseconds_now();
+}
+
+/* The number has only 16 bits of the launcher's name, which is like "prterun-HOST-PID@JOB" or
+ * "slurm.pmix.JOB.STEP". The mpirun of 4.1 gives just the number. */
+static uint64_t with_launcher(uint64_t sum)
+{
+    const char *name = getenv("PMIX_NAMESPACE");
+    uint64_t number = job_number();
+    if (name && name[strspn(name, "0123456789")])
+        sum = hotfix_checksum(sum, name, strcspn(name, "@"));
     return hotfix_checksum(sum, &number, sizeof number);
 }
 
@@ -53,7 +59,7 @@ uint64_t hotfix_run_name(void)
                                          "SLURM_RESTART_COUNT"};
     static const char *const shared_on_node[] = {"PMIX_SERVER_URI2", "PMIX_SERVER_TMPDIR"};
     uid_t user = geteuid();
-    uint64_t sum = launcher_name(hotfix_checksum(HOTFIX_EMPTY_CHECKSUM, &user, sizeof user));
+    uint64_t sum = with_launcher(hotfix_checksum(HOTFIX_EMPTY_CHECKSUM, &user, sizeof user));
     for (size_t i = 0; i < sizeof shared / sizeof *shared; i++)
         sum = with_text(sum, getenv(shared[i]));
     if (!hotfix_launch().is_on_one_node)

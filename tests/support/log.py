@@ -12,7 +12,7 @@ from support import install, jobs
 JOB = install.BUILD / "job-logged"
 FIX = "self_alltoallw_offsets"
 # Users that the machine is unlikely to have.
-ALICE, BOB = 61001, 61002
+USER1, USER2 = 61001, 61002
 
 
 def as_user(uid):

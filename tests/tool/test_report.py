@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 from support import install, log
-from support.log import ALICE, BOB, FIX, report, rows, run_report
+from support.log import USER1, USER2, FIX, report, rows, run_report
 from tool_support import fails_with, succeeds
 
 pytestmark = pytest.mark.once
@@ -91,7 +91,7 @@ def test_wrong_data_comes_first_and_a_hit_is_no_exposure():
     (["--since", "2026-03-09 09:05"], 1, [("hit", FIX, "user1", 1)]),
     (["--since", "2026-03-09T08:05:01Z"], 0, []),
     (["--user", "user2"], 2, [ROWS[1], ROWS[3]]),
-    (["--user", f"{ALICE}, user2"], 5, ROWS),
+    (["--user", f"{USER1}, user2"], 5, ROWS),
     (["--user", "root"], 0, []),
     (["--fix", FIX, "--fix", "inter_split_type"], 5, ROWS[:2]),
     (["--fix", "inter_scatter_wait"], 5, [])])
@@ -130,8 +130,8 @@ def test_saved_forms(save):
 
 
 def test_the_journal_knows_the_sender():
-    entry = json.dumps({"MESSAGE": LINES[2], "_UID": str(BOB)})
-    assert rows(report("-", text=entry)) == [("hit", FIX, str(BOB), 1)]
+    entry = json.dumps({"MESSAGE": LINES[2], "_UID": str(USER2)})
+    assert rows(report("-", text=entry)) == [("hit", FIX, str(USER2), 1)]
 
 
 @pytest.mark.parametrize("kind, lines", [
@@ -148,6 +148,7 @@ def test_bad_lines_are_counted_and_cost_no_others(kind, lines):
     assert (rows(found), skipped(found)) == (ROWS, {f"{kind}_lines": len(lines)})
     told = run_report("-", text=text).stderr
     assert (f"{len(lines)} {kind}" if kind != "later_format" else "later release") in told
+    assert ("line 5 of standard input" in told) == (kind == "torn")
 
 
 def test_what_is_no_log_does_not_pass_for_an_empty_one(tmp_path):
@@ -205,39 +206,39 @@ def test_a_long_list_is_cut_until_it_is_asked_for():
 
 @pytest.mark.parametrize("wildcard", [False, True], ids=["directory", "wildcard"])
 def test_the_user_is_the_owner_of_the_file(directory, wildcard):
-    leave(directory, ALICE, event())
-    leave(directory, BOB, event() + "Mar  1 08:00:00 node1 ompi-hotfix: " + event(run="2", uid=0))
-    # Bob's links to a file of root's, in which he has managed to leave a line.
+    leave(directory, USER1, event())
+    leave(directory, USER2, event() + "Mar  1 08:00:00 node1 ompi-hotfix: " + event(run="2", uid=0))
+    # The second user links to a file of root's, after managing to leave a line in it.
     (directory.parent / "roots").write_text(event(run="3"))
     os.link(directory.parent / "roots", directory / "second-name")
     (directory / "link").symlink_to(directory.parent / "roots")
     os.mkfifo(directory / "fifo")
     for name in ("link", "fifo"):
-        os.lchown(directory / name, BOB, BOB)
-    os.truncate(leave(directory, BOB, ""), 2**40)
+        os.lchown(directory / name, USER2, USER2)
+    os.truncate(leave(directory, USER2, ""), 2**40)
 
     found = report(*(directory.iterdir() if wildcard else [directory]))
-    assert rows(found) == [("hit", FIX, str(BOB), 2), ("hit", FIX, str(ALICE), 1),
+    assert rows(found) == [("hit", FIX, str(USER2), 2), ("hit", FIX, str(USER1), 1),
                            ("hit", FIX, "root", 1)]
     assert skipped(found) == {"other_entries": 2, "overlong_lines": 1}
     assert found["misnamed_lines"] == 3
 
 
 def test_a_user_sees_only_their_own_jobs(directory):
-    leave(directory, BOB, event(run="2", uid=BOB))
-    as_alice = [*log.as_user(ALICE), shutil.copy(install.TOOL, directory.parent)]
-    fails_with("Permission denied", run_report(directory, program=as_alice))
+    leave(directory, USER2, event(run="2", uid=USER2))
+    as_user1 = [*log.as_user(USER1), shutil.copy(install.TOOL, directory.parent)]
+    fails_with("Permission denied", run_report(directory, program=as_user1))
     directory.chmod(0o777)
     assert "any user can remove" in run_report(directory).stderr
     directory.chmod(0o1777)
-    fails_with("could not be read: 1", run_report(directory, program=as_alice))
-    leave(directory, ALICE, event())
-    found = report(directory, program=as_alice)
+    fails_with("could not be read: 1", run_report(directory, program=as_user1))
+    leave(directory, USER1, event())
+    found = report(directory, program=as_user1)
     assert (rows(found), skipped(found)) == ([("hit", FIX, "user1", 1)], {"unreadable_files": 1})
 
 
 def test_a_caller_that_is_no_file_is_not_opened(directory):
     os.mkfifo(directory.parent / "fifo")
-    leave(directory, BOB, event(object=str(directory.parent / "fifo")))
+    leave(directory, USER2, event(object=str(directory.parent / "fifo")))
     [finding] = report(directory)["findings"]
     assert finding["programs"][0]["latest"]["unresolved"] == "the file is gone or unreadable"

@@ -18,9 +18,11 @@ enum {
 
 struct source {
     struct log_reader *reader;
+    const char *name;
     int file;
     bool is_believed; /* as to whose lines it holds */
     uid_t owner;
+    size_t line_number;
 };
 
 /* Only root, the syslog daemon and the reader keep files with the lines of several users. A second
@@ -38,7 +40,7 @@ static bool is_believed(const struct stat *details)
     return (owner == 0 || owner == daemon || owner == geteuid()) && details->st_nlink <= 1;
 }
 
-static void take_line(const struct source *source, char *line, size_t length)
+static void take_line(struct source *source, char *line, size_t length)
 {
     struct log_reader *reader = source->reader;
     struct log_record record;
@@ -47,6 +49,10 @@ static void take_line(const struct source *source, char *line, size_t length)
                           : strlen(line) != length ? LINE_FOREIGN
                                                    : parse_log_line(line, &record);
     reader->lines[kind]++;
+    source->line_number++;
+    if (kind == LINE_TORN && !reader->first_torn_line)
+        reader->first_torn_line =
+            text_of("line %zu of %s", source->line_number, printable(source->name));
     if (kind != LINE_RECORD)
         return;
     if (!source->is_believed) {
@@ -66,7 +72,7 @@ static void skip_hole(int file)
 }
 
 /* Unlike getline, this needs no more memory for a line without end. */
-static bool read_lines(const struct source *source)
+static bool read_lines(struct source *source)
 {
     static char buffer[4 * LONGEST_LINE];
     size_t kept = 0;
@@ -88,9 +94,11 @@ static bool read_lines(const struct source *source)
     return size == 0;
 }
 
-static bool read_owned_file(struct log_reader *reader, int file, const struct stat *details)
+static bool read_owned_file(struct log_reader *reader, const char *name, int file,
+                            const struct stat *details)
 {
-    return read_lines(&(struct source){reader, file, is_believed(details), details->st_uid});
+    return read_lines(
+        &(struct source){reader, name, file, is_believed(details), .owner = details->st_uid});
 }
 
 static void read_entry(struct log_reader *reader, DIR *directory, const struct dirent *entry)
@@ -108,7 +116,7 @@ static void read_entry(struct log_reader *reader, DIR *directory, const struct d
     }
     if (fstat(file, &details) != 0 || !S_ISREG(details.st_mode))
         reader->other_entries++;
-    else if (!read_owned_file(reader, file, &details))
+    else if (!read_owned_file(reader, entry->d_name, file, &details))
         reader->unreadable_files++;
     close(file);
 }
@@ -143,18 +151,17 @@ static bool read_named(struct log_reader *reader, const char *path)
         return true;
     }
     int file = open(path, O_RDONLY | (is_own ? 0 : O_NOFOLLOW | O_NONBLOCK));
-    return file >= 0 && fstat(file, &details) == 0 && read_owned_file(reader, file, &details) &&
-           close(file) == 0;
+    return file >= 0 && fstat(file, &details) == 0 &&
+           read_owned_file(reader, path, file, &details) && close(file) == 0;
 }
 
 void read_log(struct log_reader *reader, const char *path)
 {
     bool is_input = same_text(path, "-");
-    if (is_input ? !read_lines(&(struct source){reader, STDIN_FILENO, .is_believed = true})
-                 : !read_named(reader, path)) {
+    struct source input = {reader, "standard input", STDIN_FILENO, .is_believed = true};
+    if (is_input ? !read_lines(&input) : !read_named(reader, path)) {
         const char *why = strerror(errno);
-        fail(EXIT_FAILURE, "cannot read %s: %s", is_input ? "standard input" : printable(path),
-             why);
+        fail(EXIT_FAILURE, "cannot read %s: %s", is_input ? input.name : printable(path), why);
     }
 }
 

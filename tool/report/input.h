@@ -10,6 +10,7 @@ struct log_reader {
     void *context;
 
     size_t lines[LINE_KIND_COUNT];
+    const char *first_torn_line;            /* where it is, or NULL */
     size_t unreadable_files, other_entries; /* in directories */
     size_t misnamed_lines;                  /* those whose uid is not their file's owner's */
 };

@@ -131,7 +131,8 @@ static bool read_operand(struct log_reader *reader, const char *path)
         return true;
     return complain("%s has no line that this release can read%s", printable(path),
                     reader->lines[LINE_FOREIGN] > foreign
-                        ? "; if it is compressed or not UTF-8, pipe it through zcat or iconv"
+                        ? "; a log has one JSON object a line. If it is compressed or not UTF-8, "
+                          "pipe it through zcat or iconv"
                         : "");
 }
 
@@ -141,6 +142,10 @@ static void tell_what_was_skipped(const struct log_reader *reader)
     if (lines[LINE_TORN] || lines[LINE_FOREIGN] || lines[LINE_OVERLONG])
         complain("lines skipped: %zu torn, %zu foreign, %zu overlong", lines[LINE_TORN],
                  lines[LINE_FOREIGN], lines[LINE_OVERLONG]);
+    if (reader->first_torn_line)
+        complain("%s is the first that is torn: it is not one whole JSON object, or a field is "
+                 "missing or not as a job writes it",
+                 reader->first_torn_line);
     if (lines[LINE_LATER_FORMAT])
         complain("lines skipped that only a later release of ompi-hotfix can read: %zu",
                  lines[LINE_LATER_FORMAT]);

@@ -8,6 +8,8 @@ ip link add d0 type veth peer name d1
 ip address add 192.0.2.1/24 dev d0
 ip link set d0 up
 
+# The jobs of other users must reach the sockets.
+chmod 755 .
 mungekey --create --keyfile "$PWD/munge.key"
 munged --force --socket "$PWD/munge.socket" --key-file "$PWD/munge.key" --log-file "$PWD/munge.log" \
     --pid-file "$PWD/munge.pid" --seed-file "$PWD/munge.seed" 2>munge.errors

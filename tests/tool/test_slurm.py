@@ -1,9 +1,11 @@
 """Jobs that srun starts, on a Slurm cluster of the test's own."""
 import json
+import shutil
+from pathlib import Path
 
 import pytest
 
-from support import cases, install, slurm
+from support import cases, install, log, slurm
 from tool_support import REPORT, succeeds, tool
 
 pytestmark = pytest.mark.real_world
@@ -44,3 +46,35 @@ def test_half_patched():
     job.assert_passed()
     [message] = job.messages
     assert "rank 1 on node" in message
+
+
+def test_observe_read_the_report_and_repair(sandbox):
+    # These go to the sandbox's overlay, and end with it.
+    with open("/etc/passwd", "a") as users, open("/etc/group", "a") as groups:
+        for name, uid in (("user1", log.USER1), ("user2", log.USER2)):
+            print(f"{name}:x:{uid}:{uid}::/:/bin/sh", file=users)
+            print(f"{name}:x:{uid}:", file=groups)
+    with log.public_directory() as place:
+        for program in ("solver", "transpose"):
+            shutil.copy(log.JOB, place / program)
+        succeeds(slurm.run(Path(__file__).with_name("observe_then_repair.sh"), install.TOOL, place))
+        output = {path.stem: path.read_text() for path in place.glob("*.out")}
+        observed, repaired = (json.loads((place / f"{name}.json").read_text())
+                              for name in ("observed", "repaired"))
+
+    assert not any("ompi-hotfix:" in text for text in output.values()), output
+    assert all(output[name].endswith("status 0\n") for name in ("healthy-1", "healthy-2")), output
+    assert output["defect-observed"].count("wrong data") == 2
+    assert "Segmentation fault" in output["crash-observed"]
+    assert (observed["jobs"], observed["hit"]["jobs"], observed["exposed"]["jobs"]) == (4, 2, 0)
+    [finding] = observed["findings"]
+    assert (finding["fix"], finding["consequence"]) == (log.FIX, "silent wrong data")
+    assert [(row["user"], row["executable"], row["job_ids"], row["latest"]["function"])
+            for row in finding["programs"]] == [
+        ("user1", f"{place}/solver", ["3"], "exchange_with_self"),
+        ("user2", f"{place}/transpose", ["4"], "exchange_with_self")]
+
+    for name in ("crash-repaired", "defect-repaired"):
+        assert output[name].count("right data") == 2 and output[name].endswith("status 0\n")
+    assert [repaired["jobs"], repaired["hit"]["jobs"], repaired["hit"]["unrepaired_jobs"]] == [
+        6, 4, 2]

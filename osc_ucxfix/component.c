@@ -1,35 +1,39 @@
 /* osc/ucxfix wins the selection, then lets the stock component that would have won make the
  * window, and replaces entries in that window's own function table. */
 #include "common/host/components.h"
-#include "common/host/osc_ops.h"
-#include "osc_ucxfix/fixes.h"
+#include "osc_ucxfix/engine/fixes.h"
+#include "osc_ucxfix/engine/rules.h"
+#include "osc_ucxfix/engine/selection.h"
 #include "osc_ucxfix/lib/own_window/own_window.h"
-#include "osc_ucxfix/parameters.h"
+#include "osc_ucxfix/lib/parameters.h"
+#include "osc_ucxfix/lib/substitute_ops.h"
 
 struct parameters parameters;
 
 static int open_component(void)
 {
-    int status = hotfix_open_and_arm(HOTFIX_OSC);
-    if (status != OMPI_SUCCESS || OWN_HAS_UCP)
-        return status;
-    hotfix_stand_down(FIX_ucx_dynamic_windows, "the plugins were built without UCX's headers");
-    hotfix_stand_down(FIX_ucx_joined_jobs, "the plugins were built without UCX's headers");
-    return OMPI_SUCCESS;
+    int status = hotfix_open(HOTFIX_OSC);
+    if (status == OMPI_SUCCESS)
+        fixes_arm();
+    return status;
 }
 
 static int initialize(bool progress_threads, bool mpi_threads)
 {
     (void)progress_threads, (void)mpi_threads;
-    selection_prepare();
-    op_prepare_disguises();
+    type_find_miscompared();
+    op_prepare_substitutes();
+    rules_prepare();
+    selection_begin();
     return OMPI_SUCCESS;
 }
 
+/* The stock components are still loaded, whether or not they have been finalized. */
 static int finalize(void)
 {
     own_shut_down();
-    progress_forget_redirection();
+    fixes_disarm();
+    selection_end();
     return OMPI_SUCCESS;
 }
 

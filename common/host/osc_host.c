@@ -1,6 +1,7 @@
 #include "common/host/osc_host.h"
 
 #include "common/host/runtime.h"
+#include "opal/mca/btl/base/base.h"
 
 #include <string.h>
 
@@ -30,66 +31,37 @@ bool host_spans_nodes(ompi_communicator_t *comm)
     return ompi_group_have_remote_peers(hotfix_comm_local_group(comm));
 }
 
-void *host_osc_parameter(const char *component, const char *name, bool *is_default)
+struct rdma_transports host_rdma_transports(void)
 {
-    void *storage = NULL;
-    mca_base_var_source_t source;
-    int index = mca_base_var_find("ompi", "osc", component, name);
-    if (index < 0 || mca_base_var_get_value(index, &storage, &source, NULL) != OPAL_SUCCESS)
-        return NULL;
-    if (is_default)
-        *is_default = source == MCA_BASE_VAR_SOURCE_DEFAULT;
-    return storage;
+    struct rdma_transports found = {.atomics_of_all = UINT32_MAX};
+    mca_btl_base_selected_module_t *selected;
+    OPAL_LIST_FOREACH (selected, &mca_btl_base_modules_initialized,
+                       mca_btl_base_selected_module_t) {
+        const mca_btl_base_module_t *btl = selected->btl_module;
+        if (!(btl->btl_flags & MCA_BTL_FLAGS_ATOMIC_FOPS))
+            continue;
+        found.any_registers_memory |= btl->btl_register_mem != NULL;
+        found.atomics_of_any |= btl->btl_atomic_flags;
+        found.atomics_of_all &= btl->btl_atomic_flags;
+    }
+    found.atomics_of_all &= found.atomics_of_any;
+    return found;
 }
 
-bool host_lend_world_rank(void)
-{
-    int started;
-    PMPI_Initialized(&started);
-    if (!started)
-        MPI_COMM_WORLD->c_my_rank = (int)hotfix_runtime_self().vpid;
-    return !started;
-}
-
-void host_take_back_world_rank(void)
-{
-    int started;
-    PMPI_Initialized(&started);
-    if (!started)
-        MPI_COMM_WORLD->c_my_rank = 0;
-}
-
-#if OMPI_MAJOR_VERSION >= 5
-typedef const char *hint_text;
-#else
-typedef char *hint_text;
-#endif
-
-/* The host keeps this type private. */
+/* opal_callback_list_item_t, which is private to opal/util/info_subscriber.c in 5.0.10. */
 struct subscription {
     opal_list_item_t super;
     void *default_value;
     opal_key_interest_callback_t *handler;
 };
 
-static opal_key_interest_callback_t *stock_handler;
-
-static hint_text say_false(opal_infosubscriber_t *object, hint_text key, hint_text value)
-{
-    (void)value;
-    return stock_handler(object, key, "false");
-}
-
-void host_pin_hint_to_false(ompi_win_t *win, const char *key)
+opal_key_interest_callback_t **host_hint_handler(ompi_win_t *win, const char *key)
 {
     opal_list_t *subscriptions = NULL;
     opal_hash_table_get_value_ptr(&win->super.s_subscriber_table, key, strlen(key),
                                   (void **)&subscriptions);
     if (!subscriptions || opal_list_is_empty(subscriptions))
-        return;
+        return NULL;
     struct subscription *last = (struct subscription *)opal_list_get_last(subscriptions);
-    if (last->super.super.obj_class->cls_sizeof != sizeof *last)
-        return;
-    stock_handler = last->handler;
-    last->handler = say_false;
+    return last->super.super.obj_class->cls_sizeof == sizeof *last ? &last->handler : NULL;
 }

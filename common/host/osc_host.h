@@ -3,10 +3,13 @@
 #define HOTFIX_HOST_OSC_HOST_H
 
 #include "common/host/host.h"
+#include "series_osc.h"
 
-/* osc/ucx was rewritten for 5.0, and the two have different faults. */
+/* The fragments with which pml/ob1 starts a long or synchronous message, as in pml_ob1_hdr.h of
+ * 4.1.4 and 5.0.10. Their sender waits for an answer. */
 enum {
-    HOST_IS_4_1 = OMPI_MAJOR_VERSION < 5
+    OB1_TAG_RNDV = MCA_BTL_TAG_PML + 2,
+    OB1_TAG_RGET = MCA_BTL_TAG_PML + 3
 };
 
 /* Unlike the public calls, these work while MPI_Finalize frees the windows that are left. */
@@ -18,16 +21,16 @@ bool host_spans_jobs(ompi_communicator_t *comm);
 
 bool host_spans_nodes(ompi_communicator_t *comm);
 
-/* The storage of an MCA parameter of osc/`component`, or NULL. `is_default` may be NULL. */
-void *host_osc_parameter(const char *component, const char *name, bool *is_default);
+/* Of the transports that have atomics, which are those that osc/rdma prefers. */
+struct rdma_transports {
+    bool any_registers_memory;
+    uint32_t atomics_of_any, atomics_of_all; /* MCA_BTL_ATOMIC_SUPPORTS_* */
+};
 
-/* Without MPI_Init, MPI_COMM_WORLD is blank. This gives it this process's rank in the job, and
- * says whether it did; host_take_back_world_rank undoes it. */
-bool host_lend_world_rank(void);
-void host_take_back_world_rank(void);
+struct rdma_transports host_rdma_transports(void);
 
-/* From now on, the module's handler of the hint `key` is told "false" whatever the user sets. It
- * is still called, because it may be collective. One handler serves all windows. */
-void host_pin_hint_to_false(ompi_win_t *win, const char *key);
+/* Where the window keeps its module's handler of the hint `key`. NULL if there is none, or if the
+ * host keeps it in a way that we do not know. */
+opal_key_interest_callback_t **host_hint_handler(ompi_win_t *win, const char *key);
 
 #endif

@@ -34,32 +34,20 @@ static inline void op_apply_predefined(ompi_op_t *op, void *in, void *in_out, in
     op->o_func.intrinsic.fns[kind](in, in_out, count, element, op->o_func.intrinsic.modules[kind]);
 }
 
-/* An equivalent type whose sign the host's MPI_MIN and MPI_MAX get right. op_apply and the
- * disguised operations use it. */
-ompi_datatype_t *type_comparable(ompi_datatype_t *element);
-
-static inline bool type_is_miscompared(ompi_datatype_t *element)
-{
-    return type_comparable(element) != element;
-}
+/* The types whose sign this host's MPI_MIN and MPI_MAX get wrong. Unused places hold NULL. */
+extern struct miscompared_type {
+    ompi_datatype_t *type, *equivalent;
+} miscompared_types[2] __attribute__((visibility("hidden")));
 
 /* Call once the host has chosen its implementations of the operations. */
-void op_prepare_disguises(void);
+void type_find_miscompared(void);
 
-/* The same operation, but one that stock does not recognise. So it uses no network atomic: it takes
- * the accumulate lock, fetches, computes and puts back. Not for MPI_NO_OP. */
-ompi_op_t *op_disguised(ompi_op_t *op);
+static inline bool type_is_miscompared(const ompi_datatype_t *element)
+{
+    return element == miscompared_types[0].type || element == miscompared_types[1].type;
+}
 
-/* What to do to one element while stock holds the accumulate lock. */
-struct element_step {
-    ompi_datatype_t *element;
-    ompi_op_t *op;       /* ignored if there is something to compare with */
-    const void *compare; /* or NULL */
-    void *result;        /* or NULL */
-};
-
-/* An operation that takes `step`, for the next accumulate of this thread. osc/rdma, osc/sm and
- * 4.1's osc/ucx apply it before that call returns. */
-ompi_op_t *op_for_step(const struct element_step *step);
+/* An equivalent type that the host compares correctly. op_apply uses it. */
+ompi_datatype_t *type_comparable(ompi_datatype_t *element);
 
 #endif

@@ -1,12 +1,5 @@
 #include "common/host/osc_ucx_table.h"
 
-#include "ompi_config.h"
-
-enum {
-    SERIES_5 = OMPI_MAJOR_VERSION >= 5,
-    CAPACITY = SERIES_5 ? UCX_TABLE_MOST_SLOTS : 32
-};
-
 struct place {
     int index;
     bool occupied; /* by a region that stock takes to hold the range */
@@ -20,11 +13,11 @@ static struct place locate(const struct ucx_table *table, int count, uint64_t ba
     while (first < count) {
         int middle = (first + count - 1) / 2;
         const struct ucx_slot *slot = &table->slots[middle];
-        if (SERIES_5 && slot->size == 1)
+        if (UCX_SEARCH_FORGETS_SIZE && slot->size == 1)
             size = 0;
         if (base < slot->base)
             count = middle;
-        else if (base + size + !SERIES_5 > slot->base + slot->size)
+        else if (base + size + UCX_SEARCH_OVERSHOOTS > slot->base + slot->size)
             first = middle + 1;
         else
             return (struct place){middle, true};
@@ -39,15 +32,15 @@ static struct place locate_for_detach(const struct ucx_table *table, uint64_t ba
 
 bool ucx_table_is_full(const struct ucx_table *table)
 {
-    return table->used >= CAPACITY;
+    return table->used >= UCX_TABLE_SLOTS;
 }
 
 int ucx_table_attach(struct ucx_table *table, uint64_t base, uint64_t size)
 {
     struct place place = {0};
     if (table->used > 0)
-        place = locate(table, table->used + !SERIES_5, base, size);
-    if (place.index >= CAPACITY)
+        place = locate(table, table->used + UCX_SEARCH_OVERSHOOTS, base, size);
+    if (place.index >= UCX_TABLE_SLOTS)
         return 0;
     struct ucx_slot *slot = &table->slots[place.index];
     if (place.occupied) {
@@ -55,7 +48,7 @@ int ucx_table_attach(struct ucx_table *table, uint64_t base, uint64_t size)
         return 0;
     }
 
-    for (int i = CAPACITY - 1; i > place.index && table->used > 0; i--)
+    for (int i = UCX_TABLE_SLOTS - 1; i > place.index && table->used > 0; i--)
         table->slots[i] = table->slots[i - 1];
     int inherited = slot->references;
     *slot = (struct ucx_slot){base, size, inherited + 1};
@@ -70,7 +63,7 @@ void ucx_table_detach(struct ucx_table *table, uint64_t base)
     struct place place = locate_for_detach(table, base);
     if (!place.occupied || --table->slots[place.index].references != 0)
         return;
-    for (int i = place.index; i < CAPACITY - 1; i++)
+    for (int i = place.index; i < UCX_TABLE_SLOTS - 1; i++)
         table->slots[i] = table->slots[i + 1];
     table->used--;
 }

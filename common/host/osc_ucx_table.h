@@ -1,21 +1,16 @@
 /* A prediction of osc/ucx's private table of attached regions. It is fed the same attaches and
- * detaches, and has the same faults, which differ between 4.1 and 5.0. */
+ * detaches, and has the same faults, as in osc_ucx_component.c of 4.1.4 and 5.0.3. */
 #ifndef HOTFIX_HOST_OSC_UCX_TABLE_H
 #define HOTFIX_HOST_OSC_UCX_TABLE_H
 
-#include <stdbool.h>
-#include <stdint.h>
-
-enum {
-    UCX_TABLE_MOST_SLOTS = 48
-};
+#include "common/host/osc_host.h"
 
 struct ucx_table {
     int used;
     struct ucx_slot {
         uint64_t base, size;
         int references;
-    } slots[UCX_TABLE_MOST_SLOTS + 1]; /* a search may look one past the end */
+    } slots[UCX_TABLE_SLOTS + 1]; /* a search may look one past the end */
 };
 
 bool ucx_table_is_full(const struct ucx_table *table);

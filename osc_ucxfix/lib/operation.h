@@ -23,11 +23,40 @@ struct operation {
     ompi_op_t *op;
     const void *compare;
     ompi_request_t **request; /* NULL unless the call is request-based */
+    unsigned phase;           /* the first whose rules still apply; 0 for the program's own call */
 };
+
+/* MPI's ten calls are numbered by their kind, and the request-based ones after the others. */
+enum {
+    REQUEST_BASED = COMPARE_AND_SWAP + 1,
+    CALL_COUNT = REQUEST_BASED + GET_ACCUMULATE + 1
+};
+
+static inline unsigned call_of(const struct operation *operation)
+{
+    return operation->kind + (operation->request ? REQUEST_BASED : 0);
+}
+
+/* MPI_NO_OP has the last op_type. A substitute has the first, which also stands for no operation.
+ */
+enum {
+    OP_TYPE_COUNT = OMPI_OP_NUM_OF_TYPES + 1
+};
+
+static inline unsigned op_type_of(const struct operation *operation)
+{
+    bool has_op = operation->kind >= ACCUMULATE && operation->kind <= FETCH_AND_OP;
+    return has_op ? operation->op->op_type : OMPI_OP_NULL;
+}
 
 static inline bool fetches(const struct operation *operation)
 {
     return operation->kind != PUT && operation->kind != ACCUMULATE;
+}
+
+static inline bool sends(const struct operation *operation)
+{
+    return operation->kind != GET && operation->op != MPI_NO_OP;
 }
 
 static inline bool is_transfer(const struct operation *operation)
@@ -49,13 +78,6 @@ static inline bool locates(const ompi_op_t *op)
 {
     return op == MPI_MAXLOC || op == MPI_MINLOC;
 }
-
-/* Points all ten operations of `table` at the window's `perform`. */
-void operation_take_over(ompi_osc_base_module_t *table);
-
-/* The reverse: makes the call that `operation` describes. */
-int operation_call(const ompi_osc_base_module_t *table, const struct operation *operation,
-                   ompi_win_t *win);
 
 /* Ends an operation that is locally complete already. */
 static inline int operation_done(const struct operation *operation, int status)

@@ -4,14 +4,26 @@
 #define OSC_UCXFIX_WINDOW_H
 
 #include "common/plugin.h"
+#include "osc_ucxfix/lib/operation.h"
 
 enum stock_component {
     STOCK_UCX,
     STOCK_RDMA,
     STOCK_SM,
     STOCK_PT2PT,
-    STOCK_OTHER
+    STOCK_OTHER,
+    STOCK_NONE /* no component offers the window */
 };
+
+/* This plugin's fixes, numbered from 0. */
+enum osc_index {
+#define HOTFIX(id, ...) OSC_##id,
+#include "common/catalogue/osc.def"
+#undef HOTFIX
+    OSC_FIX_COUNT
+};
+
+struct window;
 
 /* The arguments of a component's query and select functions. */
 struct creation {
@@ -23,32 +35,35 @@ struct creation {
     opal_info_t *info;
     int flavor;
     int *model;
+    int (*rest)(struct window *window, struct creation *new); /* the later fixes, and then stock */
 };
 
-struct operation;
+typedef int performer(struct window *window, const struct operation *operation);
 
 struct window {
     opal_class_t class_copy, *class;
     ompi_win_t *win;
-
-    hotfix_set fixes;
-    enum stock_component component;
     ompi_osc_base_module_t stock; /* the table as it was before we replaced entries */
-    int (*perform)(struct window *window, const struct operation *operation);
-    int rank, unit;
+
+    /* An operation with none of these traits goes straight to stock, and others to `perform`. */
+    uint16_t triggers[CALL_COUNT][OP_TYPE_COUNT];
+    performer *perform;
+    uint64_t rules;     /* those that apply, by their places in the engine's table */
+    hotfix_set repairs; /* the other fixes of this window only observe */
+    void *states[OSC_FIX_COUNT];
+    void (*release)(struct window *window);
+
+    enum stock_component component;
+    int flavor, rank, ranks, unit;
     bool on_one_node;
     bool in_shared_memory; /* stock reaches every rank's part with loads and stores */
     bool computes_later;   /* osc/ucx may apply an operation after the call has returned */
+    bool single_intrinsic; /* osc/ucx has the hint acc_single_intrinsic */
+    bool float_atomics;    /* osc/rdma may use network atomics on other data than integers */
     size_t fragment;       /* the bytes that osc/rdma or osc/pt2pt handles in one step */
     size_t most_atomics;   /* the elements that osc/rdma updates with network atomics */
-    bool single_intrinsic; /* osc/ucx has the hint acc_single_intrinsic */
-    bool by_region;        /* osc/rdma looks a region up for each operation, and we help it */
-    bool has_shortcut;     /* ordinary operations go straight to stock */
-    unsigned polls;
-    unsigned attach_limit;   /* osc/rdma's, for this window */
-    bool has_resident_table; /* of that size, and larger than stock's */
-    void *attachments;       /* from malloc, for whichever fix handles attach and detach */
-    void (*release)(struct window *window); /* what else that fix keeps, or NULL */
+    unsigned attach_limit; /* osc/rdma's */
+    unsigned polls;        /* rma_progress keeps this here, where a flush reaches it soonest */
 };
 
 static inline struct window *window_of(const ompi_win_t *win)
@@ -56,10 +71,34 @@ static inline struct window *window_of(const ompi_win_t *win)
     return (struct window *)((const opal_object_t *)win)->obj_class;
 }
 
-static inline bool window_has(const struct window *window, enum hotfix_id fix)
+static inline bool window_repairs(const struct window *window, enum hotfix_id fix)
 {
-    return hotfix_in(window->fixes, fix);
+    return hotfix_in(window->repairs, fix);
 }
+
+/* Hands an operation to the rules of the later phases, and then to stock. */
+static inline int pass_on(struct window *window, const struct operation *operation)
+{
+    return window->perform(window, operation);
+}
+
+static inline int create_rest(struct window *window, struct creation *new)
+{
+    return new->rest(window, new);
+}
+
+static inline bool is_dynamic(const struct window *window)
+{
+    return window->flavor == MPI_WIN_FLAVOR_DYNAMIC;
+}
+
+struct attaching {
+    ompi_osc_base_module_win_attach_fn_t attach;
+    ompi_osc_base_module_win_detach_fn_t detach;
+};
+
+/* Puts these into the window's table, and returns the ones that they are to call. */
+struct attaching enclose_attaching(struct window *window, struct attaching outer);
 
 /* A blank record, or NULL without memory. */
 struct window *window_add(ompi_win_t *win);

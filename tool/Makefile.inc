@@ -39,6 +39,7 @@ ompi_hotfix_SOURCES = \
     tool/lib/capture.c tool/lib/capture.h \
     tool/lib/files.c tool/lib/files.h \
     tool/lib/json.c tool/lib/json.h \
+    tool/lib/printable.c tool/lib/printable.h \
     tool/lib/support.c tool/lib/support.h \
     tool/run/run.c \
     tool/run/watcher.c tool/run/watcher.h \
@@ -55,7 +56,6 @@ ompi_hotfix_LDADD += $(JANSSON_LIBS)
 ompi_hotfix_SOURCES += \
     tool/report/input.c tool/report/input.h \
     tool/report/output.c tool/report/output.h \
-    tool/report/printable.c tool/report/printable.h \
     tool/report/record.c tool/report/record.h \
     tool/report/report.c \
     tool/report/source_line.c tool/report/source_line.h \

@@ -4,7 +4,7 @@
 #include "tool/jobs/job.h"
 #include "tool/lib/capture.h"
 #include "tool/lib/files.h"
-#include "tool/report/printable.h"
+#include "tool/lib/printable.h"
 #include "tool/site/ompi.h"
 
 #include <errno.h>

@@ -1,7 +1,7 @@
 #include "tool/diagnose/runs.h"
 
 #include "tool/jobs/job.h"
-#include "tool/report/printable.h"
+#include "tool/lib/printable.h"
 #include "tool/run/watcher.h"
 
 #include <errno.h>

@@ -1,7 +1,7 @@
 #include "tool/diagnose/verdict.h"
 
 #include "tool/catalogue/defects.h"
-#include "tool/report/printable.h"
+#include "tool/lib/printable.h"
 
 #include <stdio.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 #include "tool/report/input.h"
 
+#include "tool/lib/printable.h"
 #include "tool/lib/support.h"
-#include "tool/report/printable.h"
 
 #include <dirent.h>
 #include <errno.h>

@@ -1,7 +1,7 @@
 #include "tool/report/output.h"
 
 #include "tool/lib/json.h"
-#include "tool/report/printable.h"
+#include "tool/lib/printable.h"
 #include "tool/report/source_line.h"
 
 #include <stdio.h>

@@ -1,7 +1,7 @@
 /* ompi-hotfix report: reads the log that hotfix_log writes. */
 #include "tool/commands.h"
+#include "tool/lib/printable.h"
 #include "tool/report/output.h"
-#include "tool/report/printable.h"
 
 #include <pwd.h>
 #include <stdlib.h>

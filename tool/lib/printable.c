@@ -1,4 +1,4 @@
-#include "tool/report/printable.h"
+#include "tool/lib/printable.h"
 
 #include "common/lib/utf8.h"
 #include "tool/lib/support.h"

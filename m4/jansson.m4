@@ -1,4 +1,4 @@
-dnl HOTFIX_CHECK_JANSSON: the library with which "ompi-hotfix report" reads JSON. Nothing else needs
+dnl HOTFIX_CHECK_JANSSON: the library with which the tool reads the log. The plugins do not need
 dnl it. Sets JANSSON_LIBS and HAVE_JANSSON.
 AC_DEFUN([HOTFIX_CHECK_JANSSON], [
     AC_ARG_VAR([JANSSON_LIBS],
@@ -9,7 +9,7 @@ AC_DEFUN([HOTFIX_CHECK_JANSSON], [
     LIBS="$JANSSON_LIBS $LIBS"
     AC_LINK_IFELSE([AC_LANG_PROGRAM([[#include <jansson.h>]], [[return !json_loads("", 0, 0);]])],
         [hotfix_jansson_summary=yes],
-        [hotfix_jansson_summary="no: the report command is left out (Debian: libjansson-dev)"])
+        [hotfix_jansson_summary="no: the commands report and diagnose are left out (Debian: libjansson-dev)"])
     LIBS=$hotfix_saved_LIBS
     AC_MSG_RESULT([$hotfix_jansson_summary])
     AM_CONDITIONAL([HAVE_JANSSON], [test "$hotfix_jansson_summary" = yes])

@@ -19,11 +19,6 @@ ompi_hotfix_SOURCES = \
     tool/check/ending.c tool/check/ending.h \
     tool/check/findings.c tool/check/findings.h \
     tool/check/trial.c tool/check/trial.h \
-    tool/diagnose/diagnose.c \
-    tool/diagnose/evidence.c tool/diagnose/evidence.h \
-    tool/diagnose/runs.c tool/diagnose/runs.h \
-    tool/diagnose/search.c tool/diagnose/search.h \
-    tool/diagnose/verdict.c tool/diagnose/verdict.h \
     tool/install/install.c \
     tool/install/plan.c tool/install/plan.h \
     tool/install/record.c tool/install/record.h \
@@ -54,6 +49,11 @@ ompi_hotfix_SOURCES = \
 if HAVE_JANSSON
 ompi_hotfix_LDADD += $(JANSSON_LIBS)
 ompi_hotfix_SOURCES += \
+    tool/diagnose/diagnose.c \
+    tool/diagnose/evidence.c tool/diagnose/evidence.h \
+    tool/diagnose/runs.c tool/diagnose/runs.h \
+    tool/diagnose/search.c tool/diagnose/search.h \
+    tool/diagnose/verdict.c tool/diagnose/verdict.h \
     tool/report/input.c tool/report/input.h \
     tool/report/output.c tool/report/output.h \
     tool/report/record.c tool/report/record.h \
@@ -61,7 +61,7 @@ ompi_hotfix_SOURCES += \
     tool/report/source_line.c tool/report/source_line.h \
     tool/report/tally.c tool/report/tally.h
 else
-ompi_hotfix_SOURCES += tool/report/unavailable.c
+ompi_hotfix_SOURCES += tool/without_jansson.c
 endif
 
 nodist_ompi_hotfix_SOURCES = tool/series.c

@@ -6,7 +6,7 @@
 enum {
     LENGTH = 60000,
     ROUNDS = 2,
-    SPACE = 2 * ROUNDS * (LENGTH * sizeof(int) + MPI_BSEND_OVERHEAD)
+    SPACE = (LENGTH * sizeof(int) + MPI_BSEND_OVERHEAD) * 2 * ROUNDS
 };
 
 static int data[LENGTH];

@@ -16,7 +16,7 @@ REPRODUCER(rdma_fragment_limit)
     MPI_Datatype every_other = column_type(BLOCKS, 2);
     MPI_Win win;
     need_ranks(3);
-    MUST(MPI_Win_create(cells, 2 * BLOCKS * sizeof(int), sizeof(int), MPI_INFO_NULL, MPI_COMM_WORLD,
+    MUST(MPI_Win_create(cells, sizeof(int) * 2 * BLOCKS, sizeof(int), MPI_INFO_NULL, MPI_COMM_WORLD,
                         &win));
     MUST(MPI_Win_lock_all(0, win));
     reach_defect();

@@ -7,11 +7,11 @@ enum {
 
 REPRODUCER(ucx_nonblocking_accumulate)
 {
-    int *cells = scratch(2 * ITEMS, sizeof(int)), *terms = ints_from(1, ITEMS);
+    int *cells = scratch(ITEMS, 2 * sizeof(int)), *terms = ints_from(1, ITEMS);
     MPI_Datatype every_other = column_type(ITEMS, 2);
     MPI_Win win;
     need_ranks(2);
-    MUST(MPI_Win_create(cells, 2 * ITEMS * sizeof(int), sizeof(int), MPI_INFO_NULL, MPI_COMM_WORLD,
+    MUST(MPI_Win_create(cells, sizeof(int) * 2 * ITEMS, sizeof(int), MPI_INFO_NULL, MPI_COMM_WORLD,
                         &win));
     MUST(MPI_Win_fence(0, win));
     reach_defect();

@@ -32,10 +32,12 @@ static bool is_convincing(const struct sample *failing)
 /* How many runs a failure that comes and goes is unlikely to miss. */
 static int passes_needed(const struct sample *failing, int repeats)
 {
-    double miss = 1 - (double)failing->failures / failing->runs;
-    int runs = 1;
-    for (double chance = miss; chance > too_unlikely; chance *= miss)
+    double chance = 1;
+    int runs = 0;
+    while (chance > too_unlikely) {
+        chance *= 1 - (double)failing->failures / failing->runs;
         runs++;
+    }
     return runs > repeats ? runs : repeats;
 }
 

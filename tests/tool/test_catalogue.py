@@ -56,6 +56,16 @@ def test_each_known_defect_has_a_reproducer_or_says_why_not():
         assert (name in with_rows) == bool(entry["reproducer"]), name
 
 
+def test_each_fix_opens_with_what_the_catalogue_says_of_upstream():
+    for name, fix in listed("fixes").items():
+        folder = install.SOURCE / fix["plugin"].removeprefix("mca_").removesuffix(".so") / "fixes"
+        sources = [*folder.glob(f"{name}.c"), *folder.glob(f"{name}/*.c")]
+        cited = [" ".join(word for word in paragraph.split() if word != "*")
+                 for source in sources for paragraph in
+                 re.findall(r"^ \* Upstream:(.*?)(?:\*/|^ \*$)", source.read_text(), re.M | re.S)]
+        assert cited == [fix["upstream"]], f"{folder / name}"
+
+
 def test_every_spelling_of_a_call_finds_the_same():
     wanted = set(explained("MPI_Gather"))
     assert {"han_rank_order", "coll_mixed_types"} <= wanted and "inter_vector_types" not in wanted

@@ -35,6 +35,7 @@ mca_coll_safebasic_la_SOURCES = \
     coll_safebasic/fixes/neighbor_repeated.c \
     coll_safebasic/fixes/reduce_type_bounds.c \
     coll_safebasic/fixes/self_alltoallw_offsets.c \
+    coll_safebasic/fixes/tuned_rules_order.c \
     coll_safebasic/lib/call.h \
     coll_safebasic/lib/chunks.c coll_safebasic/lib/chunks.h \
     coll_safebasic/lib/data.c coll_safebasic/lib/data.h \
@@ -45,6 +46,7 @@ mca_coll_safebasic_la_SOURCES = \
     coll_safebasic/lib/module.h \
     coll_safebasic/lib/names.c coll_safebasic/lib/names.h \
     coll_safebasic/lib/neighbors.c coll_safebasic/lib/neighbors.h \
+    coll_safebasic/lib/ordered_tree.c coll_safebasic/lib/ordered_tree.h \
     coll_safebasic/lib/plan.c coll_safebasic/lib/plan.h \
     coll_safebasic/lib/repair.h \
     coll_safebasic/lib/request.c \

@@ -139,15 +139,6 @@ int hotfix_open(enum hotfix_plugin plugin)
     return wanted ? OMPI_SUCCESS : OMPI_ERR_NOT_AVAILABLE;
 }
 
-int hotfix_open_and_arm(enum hotfix_plugin plugin)
-{
-    int status = hotfix_open(plugin);
-    for (int fix = 0; fix < HOTFIX_COUNT; fix++)
-        if (hotfix_catalogue[fix].plugin == plugin)
-            hotfix_arm(&(struct hotfix_fix){.id = fix});
-    return status;
-}
-
 static void confirm_layout(void)
 {
     hotfix->layout_confirmed = true;

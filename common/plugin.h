@@ -22,9 +22,6 @@ void hotfix_register(const mca_base_component_t *component);
  * wants none of the plugin's fixes. If it succeeds, the plugin goes on to arm them (fix.h). */
 int hotfix_open(enum hotfix_plugin plugin);
 
-/* For a plugin that has no descriptors. */
-int hotfix_open_and_arm(enum hotfix_plugin plugin);
-
 /* Call in the open function, for a setting that steers a fix of scope HOTFIX_PEERS. Those fixes
  * stand down in a job whose ranks give different values. */
 void hotfix_require_same(long long value);

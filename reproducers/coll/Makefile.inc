@@ -18,6 +18,7 @@ reproduce_SOURCES += \
     reproducers/coll/neighbor_repeated.c \
     reproducers/coll/reduce_type_bounds.c \
     reproducers/coll/self_alltoallw_offsets.c \
+    reproducers/coll/tuned_rules_order.c \
     reproducers/coll/guards/inter_others_wait.c \
     reproducers/coll/guards/many_inter_broadcasts.c \
     reproducers/coll/guards/offloads.c \
@@ -26,6 +27,7 @@ reproduce_SOURCES += \
     reproducers/coll/lib/forms.h \
     reproducers/coll/lib/samples.h \
     reproducers/coll/lib/torus.h \
+    reproducers/coll/lib/tuned_rules.c \
     reproducers/coll/variants/long_mixed_broadcast.c \
     reproducers/coll/variants/overlapping_sends.c \
     reproducers/coll/variants/reduce_split_complex.c

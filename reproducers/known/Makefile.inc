@@ -6,7 +6,6 @@ reproduce_SOURCES += \
     reproducers/known/isendrecv_truncation.c \
     reproducers/known/lib/files.c \
     reproducers/known/lib/files.h \
-    reproducers/known/lib/tuned_rules.c \
     reproducers/known/lib/workaround.h \
     reproducers/known/monitoring_ignored_arguments.c \
     reproducers/known/neighbor_allgather_one_way.c \
@@ -19,7 +18,6 @@ reproduce_SOURCES += \
     reproducers/known/reconnect_on_one_port.c \
     reproducers/known/seek_end_view.c \
     reproducers/known/tuned_rules_bruck.c \
-    reproducers/known/tuned_rules_order.c \
     reproducers/known/ucx_nonblocking_accumulate.c \
     reproducers/known/window_without_component.c \
     reproducers/known/write_all_holes.c

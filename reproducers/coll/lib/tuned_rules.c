@@ -6,9 +6,11 @@
 
 /* The format is that of ompi_coll_tuned_read_rules_config_file. A collective's line has its number,
  * one rule for 1 rank or more, one rule for 0 bytes or more, the algorithm and two parameters. */
-static const char rules[] = "2\n"
-                            "2  1 1  1 0  4 0 0\n"  /* MPI_Allreduce: the ring */
-                            "3  1 1  1 0  3 0 0\n"; /* MPI_Alltoall: Bruck's */
+static const char rules[] = "4\n"
+                            "2   1 1  1 0  4 0 0\n"  /* MPI_Allreduce: the ring */
+                            "3   1 1  1 0  3 0 0\n"  /* MPI_Alltoall: Bruck's */
+                            "11  1 1  1 0  3 0 0\n"  /* MPI_Reduce: the pipeline */
+                            "12  1 1  1 0  3 0 0\n"; /* MPI_Reduce_scatter: the ring */
 
 __attribute__((constructor)) static void offer_rules(void)
 {

@@ -8,7 +8,7 @@
  * Only a failure after the set-up shows a defect. So each rank prints "REACHED rank N" when it
  * comes to the faulty call, and from then on adds "FAILED rank N: WAY" to a failure. WAY is wrong,
  * crash, hang, or an error class such as MPI_ERR_TRUNCATE. If Open MPI itself aborts the job from
- * then on, it prints its stack, which starts with "[0] func:". */
+ * then on, it usually prints its stack, which starts with "[0] func:". */
 #ifndef REPRODUCERS_HARNESS_H
 #define REPRODUCERS_HARNESS_H
 

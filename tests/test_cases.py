@@ -3,11 +3,12 @@ import re
 
 import pytest
 
-from support import cases, install
+from support import cases, install, jobs
 
 CASES = [case for case in cases.ALL if not case.needs_verbs]
 DEFECTS = [case for case in CASES if case.on_stock != "-"]
 GUARDS = [case for case in CASES if not case.fix and case.always_passes_on_stock]
+OBSERVING = {"OMPI_MCA_hotfix_mode": "observe"}
 # The releases of the installs on which CI runs --stock.
 PROVING_RELEASES = ("5.0.3", "4.1.4")
 
@@ -22,11 +23,25 @@ def find_proof(fix):
 PROOFS = {fix: proof for fix in install.catalogue() if (proof := find_proof(fix))}
 
 
+def detecting_fixes(named):
+    """Those of which one must notice a case's defect. A case with no fix meets another's."""
+    return [fix for fix, entry in install.catalogue().items()
+            if named in (fix, None) and not entry.cannot_observe]
+
+
+def assert_no_hit(job):
+    assert [fix for fix in install.catalogue() if job.hits(fix)] == [], str(job)
+
+
 @cases.each(CASES)
 def test_fixed(case):
     job = case.pass_with_plugins()
     if not case.fix:
         assert job.messages == []
+    if case.always_passes_on_stock:
+        assert_no_hit(job)
+    elif case.always_fails_on_stock and (fixes := detecting_fixes(case.fix)):
+        assert any(job.hits(fix) + job.exposures(fix) for fix in fixes), f"no finding\n{job}"
 
 
 @pytest.mark.stock
@@ -42,6 +57,25 @@ def test_guard_passes_on_stock(case):
 def test_fails_on_stock(case):
     cases.need_certain_failure(case)
     case.fail_as_stated(fixed=False)
+
+
+@pytest.mark.stock
+@cases.each(GUARDS)
+def test_observed_guard_passes_without_a_hit(case):
+    job = case.run(fixed=True, env={**OBSERVING, **jobs.DETAILS})
+    job.assert_passed()
+    assert_no_hit(job)
+    assert [fix for fix in install.catalogue() if job.count(fix)] == [], str(job)
+
+
+@pytest.mark.stock
+@cases.each(DEFECTS)
+def test_observed_defect_is_found_and_left_alone(case):
+    cases.need_certain_failure(case)
+    fixes = detecting_fixes(None if "@several" in case.directives else case.fix)
+    # A job that crashes prints no report, but each finding is printed before its call goes on.
+    sign = rf" ({'|'.join(fixes)}): (hit|exposed) in " if fixes else "is armed to observe"
+    case.fail_as_stated(True, {**OBSERVING, "OMPI_MCA_hotfix_verbose": 2}, awaited=sign)
 
 
 @pytest.mark.stock
@@ -61,6 +95,17 @@ def test_fails_with_its_fix_alone_disabled(case):
 def test_known_defect_remains(case):
     cases.need_certain_failure(case)
     case.fail_as_stated(fixed=True)
+
+
+@pytest.mark.once
+def test_each_fix_has_a_case_that_ci_sees_fail():
+    assert [fix for fix in install.catalogue() if fix not in PROOFS] == []
+
+
+@pytest.mark.once
+def test_each_case_runs_on_some_install_of_ci():
+    assert [case.name for case in cases.ROWS
+            if not any(map(case.runs_in_ci_on, install.CI_RELEASES))] == []
 
 
 @pytest.mark.once

@@ -10,7 +10,7 @@ STACKS = {"ucc": ["coll"], "ucc-first": ["coll"], "ofi": ["coll", "osc", "pml"],
           "ulfm": ["coll", "osc", "pml"]}
 # A case with any other setting is about one stack already.
 PORTABLE = {"quick", "perturb", "ob1", "since-5", "before-5", "cut-bcast", "forced-rings",
-            "osc-rdma", "osc-sm", "impatient"}
+            "osc-rdma", "osc-sm", "impatient", "several"}
 # Some defects hang with and without us on these stacks.
 IMPATIENT = {"REPRODUCE_STALL": "8"}
 

@@ -123,23 +123,26 @@ class Case:
         return bool(job.ways(int(self.ranks)) & self.ways())
 
     def fail_as_stated(self, fixed, env=None, awaited=""):
-        """Stops the job once it has failed so and printed the pattern `awaited`. Returns it."""
-        def attempt(patience):
-            return self.run(fixed, {**patience, **(env or {})}, until=lambda job: (
-                self.failed_as_stated(job) and re.search(awaited, job.output)))
+        """Returns a job that has failed so, and has printed the pattern `awaited`."""
+        def is_shown(job):
+            return self.failed_as_stated(job) and re.search(awaited, job.output)
 
-        hurried = "hang" in self.ways() and "REPRODUCE_STALL" not in self.directives
         hurry = {"REPRODUCE_EXPECT_HANG": 1} if self.ways() == {"hang"} else {"REPRODUCE_STALL": 4}
-        job = attempt(hurry if hurried else {})
-        if hurried and job.verdict == "hang" and not job.ways(int(self.ranks)):
-            job = attempt({})  # On a busy machine, a rank was still setting up.
+        if "hang" not in self.ways() or "REPRODUCE_STALL" in self.directives:
+            hurry = {}
+        # One failure shows the defect. On a busy machine a rank may be slow to set up, and a stray
+        # write may land elsewhere.
+        for patience in (hurry, hurry, {}):
+            job = self.run(fixed, {**patience, **(env or {})}, until=is_shown)
+            if is_shown(job):
+                return job
         seen = "|".join(sorted(job.ways(int(self.ranks)))) or "no failure after the set-up"
         assert self.failed_as_stated(job), f"stated: {self.on_stock}; seen: {seen}\n{job}"
-        return job
+        pytest.fail(f"the job never printed {awaited!r}\n{job}")
 
     def pass_with_plugins(self):
         """A defect's counter must move, and a guard must have had the plugins. Returns the job."""
-        job = self.run(fixed=True)
+        job = self.run(fixed=True, env=jobs.DETAILS)
         if self.fix:
             job.assert_fixed_by(self.fix)
         else:

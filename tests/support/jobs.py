@@ -102,10 +102,12 @@ class Job:
         ways = re.findall(r"FAILED rank \d+: (\w+)\n", self.output)
         found = set(ways) - {"hang"}
         # Ranks also wait for one that has failed in another way, or is still setting up.
-        stalled_first = ways[0] == "hang" if ways else self.status is None
         reached = set(re.findall(r"REACHED rank (\d+)\n", self.output.partition("FAILED rank")[0]))
-        if stalled_first and len(reached) >= ranks:
-            found.add("hang")
+        if len(reached) >= ranks:
+            if ways[0] == "hang" if ways else self.status is None:
+                found.add("hang")
+            elif not ways and self.status > 0 and self.verdict != "unusable":
+                found.add("crash")  # Open MPI ended the job without a word.
         if reached and "[0] func:" in self.output:
             found.add("crash")
         return found

@@ -123,6 +123,8 @@ def test_accepts_only_the_stated_failure_as_the_test_suite_does(copy):
     endings = {
         "stated": ("MPI_ERR_TYPE", fails("MPI_ERR_TYPE"), True),
         "aborted": ("crash", f"{{ {REACHED}; echo '[0] func:ompi_mpi_abort'; exit 1; }}", True),
+        "silent": ("crash", f"{{ {REACHED}; exit 255; }}", True),
+        "early": ("crash", "{ echo REACHED rank 0; exit 255; }", False),
         "class": ("MPI_ERR_RMA", fails("MPI_ERR_RMA_SYNC"), False),
         "way": ("wrong|crash", fails("hang"), False),
         "release": ("3.0:wrong", fails("wrong"), False),

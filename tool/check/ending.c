@@ -51,16 +51,11 @@ static struct ending judge(const struct test_case *test_case, struct job_result 
                                text_of("exit status %d: %s", result.status, words ? words : "")};
 }
 
-/* Ranks also wait for one that has failed in another way, or is still setting up. So a hang counts
- * only as the first failure, and with every rank past the marker. */
-static bool hung_after_set_up(const struct test_case *test_case, struct job_result result)
+static bool all_reached_before_a_failure(const struct test_case *test_case, const char *output)
 {
-    const char *first = matching_line(result.output, "FAILED rank [0-9]+: [[:alpha:]]+");
-    if (first ? !strstr(first, ": hang") : result.status != JOB_TIMED_OUT)
-        return false;
-    char *before = text_of("%s", result.output);
-    if (first)
-        *strstr(before, first) = '\0';
+    char *before = text_of("%s", output), *failure = strstr(before, "FAILED rank ");
+    if (failure)
+        *failure = '\0';
     for (long rank = strtol(test_case->ranks, NULL, 10); rank-- > 0;)
         if (!matching_line(before, text_of("REACHED rank %ld\r?$", rank)))
             return false;
@@ -69,10 +64,16 @@ static bool hung_after_set_up(const struct test_case *test_case, struct job_resu
 
 static bool failed_in(const char *way, const struct test_case *test_case, struct job_result result)
 {
+    const char *first = matching_line(result.output, "FAILED rank [0-9]+: [[:alpha:]]+");
+    bool all_reached = all_reached_before_a_failure(test_case, result.output);
+    bool timed_out = result.status == JOB_TIMED_OUT;
+    /* Ranks also wait for one that has failed in another way, or is still setting up. */
     if (same_text(way, "hang"))
-        return hung_after_set_up(test_case, result);
-    if (same_text(way, "crash") && strstr(result.output, "[0] func:"))
-        return true; /* Open MPI aborted the job. */
+        return all_reached && (first ? strstr(first, ": hang") != NULL : timed_out);
+    /* Open MPI may end the job itself, with its stack or without a word. */
+    if (same_text(way, "crash") && (strstr(result.output, "[0] func:") ||
+                                    (all_reached && !first && result.status && !timed_out)))
+        return true;
     return matching_line(result.output, text_of("FAILED rank [0-9]+: %s\r?$", way));
 }
 

@@ -79,8 +79,7 @@ static bool gather_in_place(const struct own_window *own, void *all, size_t stri
            MPI_SUCCESS;
 }
 
-/* Collective. Every rank's bytes, padded with zeros to the longest. NULL on all ranks or on none.
- */
+/* Collective. Every rank's bytes, padded with zeros to the longest, or NULL on all ranks. */
 static char *gather_padded(const struct own_window *own, const void *ours, size_t size,
                            uint64_t *stride)
 {

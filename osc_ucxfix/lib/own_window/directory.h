@@ -7,6 +7,8 @@
 #include "osc_ucxfix/lib/own_window/transport.h"
 #include "osc_ucxfix/lib/range_map.h"
 
+#include <string.h>
+
 /* A node of the tree of attached regions. It keeps its place in the table while it is attached. */
 struct entry {
     struct range range;
@@ -31,7 +33,8 @@ struct table {
 
 static inline uint64_t table_checksum(const struct table *table)
 {
-    return hotfix_checksum(HOTFIX_EMPTY_CHECKSUM, table, offsetof(struct table, checksum));
+    char bytes[offsetof(struct table, checksum)];
+    return hotfix_checksum(HOTFIX_EMPTY_CHECKSUM, memcpy(bytes, table, sizeof bytes), sizeof bytes);
 }
 
 /* An origin reads this at the start of each operation, so a detach has nobody to tell. */

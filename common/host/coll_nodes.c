@@ -1,14 +1,15 @@
 #include "common/host/coll_nodes.h"
 
-#include "common/host/pmix_calls.h"
 #include "common/host/runtime.h"
+#include "common/lib/checksum.h"
 #include "common/lib/map.h"
 
 #include <pthread.h>
 #include <stdlib.h>
+#include <string.h>
 
-/* For each rank of this job, one more than its node's id, or 0 before it is looked up. */
-static uint32_t *known_nodes;
+/* For each rank of this job, a checksum of its node's name, or 0 before it is looked up. */
+static uint64_t *known_nodes;
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 
 int hotfix_coll_first_on_node(ompi_communicator_t *comm)
@@ -22,7 +23,7 @@ int hotfix_coll_first_on_node(ompi_communicator_t *comm)
 }
 
 /* 0 if it is not known. */
-static uint32_t node_of(opal_process_name_t process)
+static uint64_t node_of(opal_process_name_t process)
 {
     if (!known_nodes)
         known_nodes = calloc(hotfix_runtime_job_size(), sizeof *known_nodes);
@@ -30,14 +31,16 @@ static uint32_t node_of(opal_process_name_t process)
         process.vpid >= hotfix_runtime_job_size())
         return 0;
     if (!known_nodes[process.vpid]) {
-        struct hotfix_value id = hotfix_pmix_get(process, "pmix.nodeid", HOTFIX_FROM_NODE);
-        known_nodes[process.vpid] = id.answer == HOTFIX_FOUND ? id.number + 1 : 0;
+        char *name = hotfix_runtime_hostname(process);
+        if (name)
+            known_nodes[process.vpid] = hotfix_checksum(HOTFIX_EMPTY_CHECKSUM, name, strlen(name));
+        free(name);
     }
     return known_nodes[process.vpid];
 }
 
 struct node {
-    uint32_t id;
+    uint64_t id;
     int first_rank;
 };
 

@@ -15,4 +15,5 @@ check_PROGRAMS += job-coll
 job_coll_CPPFLAGS = $(PROGRAM_CPPFLAGS)
 job_coll_LDFLAGS = $(PROGRAM_LDFLAGS) -Wl,--export-dynamic-symbol=ucc_collective_init
 job_coll_LDADD = libharness.la -lmpi
-job_coll_SOURCES = tests/coll/errors.c tests/coll/healthy.c tests/coll/ucc_calls.c
+job_coll_SOURCES = tests/coll/errors.c tests/coll/findings.c tests/coll/healthy.c \
+    tests/coll/ucc_calls.c

@@ -6,7 +6,8 @@
  *   coll-draws one NAME=VALUE...                one draw, which it also spells out
  *
  * NAME=VALUE words after FIRST pin those fields in every draw; draws that they spoil are left out.
- * However a process fails, its last words are "FAILED" and each draw that it was in. */
+ * However a process fails, its last words are "FAILED" and each draw that it was in.
+ * With DRAWS_ANNOUNCE set, it names each draw on its standard error before it starts. */
 #include "tests/coll/draws/lane.h"
 
 #include <pthread.h>
@@ -89,6 +90,8 @@ static bool enter(struct series *series, int lane, const struct draw *draw, unsi
     format_draw(draw, fields, sizeof fields);
     snprintf(last_words[lane], sizeof last_words[lane], "\nFAILED seed %ld number %u %s: %s\n",
              number_argument(0, 1), number, kind_name(draw->kind), fields);
+    if (getenv("DRAWS_ANNOUNCE"))
+        fprintf(stderr, "STEP %s\n", fields);
     if (memcmp(&series->members.community, &draw->community, sizeof draw->community) != 0) {
         leave(series);
         join(&series->members, draw->community, series->world);

@@ -33,6 +33,7 @@ static int open_component(void)
 static int close_component(void)
 {
     safebasic_stop_progress();
+    safebasic_drop_spare_module();
     safebasic_disarm_fixes();
     hotfix_coll_forget_nodes();
     return OMPI_SUCCESS;

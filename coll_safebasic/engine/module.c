@@ -9,8 +9,12 @@
 
 #include "ompi/runtime/mpiruntime.h"
 
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
+
+/* The last module to be given up. Allocating one is a good part of what we add to MPI_Comm_dup. */
+static safebasic_module_t *_Atomic spare;
 
 static void construct(safebasic_module_t *module)
 {
@@ -22,9 +26,11 @@ static void construct(safebasic_module_t *module)
 
 static void destruct(safebasic_module_t *module)
 {
-    for (enum kind kind = 0; module->han && kind < KIND_COUNT; kind++)
-        if (module->han_kinds & ONLY(kind))
-            OBJ_RELEASE(module->below[kind].module);
+    for (int slot = 0; module->slots_taken && slot < HOTFIX_COLL_SLOTS; slot++)
+        if (module->below[slot].module)
+            OBJ_RELEASE(module->below[slot].module);
+    if (!module->neighbors && !module->rooted_calls && !module->placement)
+        return;
     free(module->neighbors);
     free(module->rooted_calls);
     free(module->placement);
@@ -32,59 +38,90 @@ static void destruct(safebasic_module_t *module)
 
 static OBJ_CLASS_INSTANCE(safebasic_module_t, mca_coll_base_module_t, construct, destruct);
 
-/* Each slot that we take adds to the cost of making a communicator. */
-static void take_slots(safebasic_module_t *module, struct hotfix_coll_slot *table)
+/* Takes over the caller's reference. `module` may be NULL. */
+static void keep_as_spare(safebasic_module_t *module)
 {
-    int sound = safebasic_sound_kinds, taken = 0;
-#pragma GCC unroll 3
-    for (enum form form = BLOCKING; form < FORM_COUNT; form++)
-#pragma GCC unroll 22
-        for (enum kind kind = 0; kind < KIND_COUNT; kind++) {
-            struct hotfix_coll_slot *slot = &table[slot_of(kind, form)];
-            if (!slot->module || (form == BLOCKING && (sound & ONLY(kind))))
-                continue;
-            hotfix_coll_add_references(slot->module, -1);
-            HOTFIX_WRITE(slot->function, safebasic_entries[kind][form]);
-            HOTFIX_WRITE(slot->module, &module->super);
-            taken++;
-        }
-    hotfix_coll_add_references(&module->super, taken);
+    safebasic_module_t *older = atomic_exchange(&spare, module);
+    if (older)
+        OBJ_RELEASE(older);
 }
 
-static void take_slots_but_offloaded(safebasic_module_t *module, ompi_communicator_t *comm)
+void safebasic_drop_spare_module(void)
+{
+    keep_as_spare(NULL);
+}
+
+static safebasic_module_t *new_module(void)
+{
+    safebasic_module_t *module = atomic_exchange(&spare, NULL);
+    if (module &&
+        __atomic_load_n(&module->super.super.obj_reference_count, __ATOMIC_ACQUIRE) == 1) {
+        destruct(module);
+        construct(module);
+        return module;
+    }
+    /* Another thread is still freeing its communicator. */
+    if (module)
+        OBJ_RELEASE(module);
+    return OBJ_NEW(safebasic_module_t);
+}
+
+static inline void leave_slot(safebasic_module_t *module, struct hotfix_coll_slot *table, int slot)
+{
+    HOTFIX_WRITE(table[slot], module->below[slot]);
+    module->below[slot].module = NULL;
+    module->slots_taken--;
+}
+
+static void leave_empty_and_offloaded_slots(safebasic_module_t *module, ompi_communicator_t *comm)
 {
     struct hotfix_coll_slot *table = hotfix_coll_slots(comm);
     bool offloaded[HOTFIX_COLL_SLOTS] = {0};
-    bool any = safebasic_stock.offloaded && safebasic_mark_offloaded_slots(comm, offloaded);
-    take_slots(module, table);
-    for (int slot = 0; any && slot < HOTFIX_COLL_SLOTS; slot++)
-        if (offloaded[slot] && table[slot].module == &module->super) {
-            HOTFIX_WRITE(table[slot], module->below[slot]);
-            hotfix_coll_add_references(table[slot].module, 1);
-            hotfix_coll_add_references(&module->super, -1);
-        }
+    if (safebasic_stock.offloaded)
+        module->leaves_offloaded = safebasic_mark_offloaded_slots(comm, module->below, offloaded);
+    for (int slot = 0; slot < HOTFIX_COLL_SLOTS; slot++)
+        if (offloaded[slot] || !module->below[slot].module)
+            leave_slot(module, table, slot);
 }
 
-/* han releases itself when it gives up a slot (see lib/stock.c). */
-static void note_han(safebasic_module_t *module, mca_coll_base_module_t *han)
+/* The references that stock's slots hold move into module->below with them. All slots are taken at
+ * first, since that costs less than asking about each. */
+static void take_slots(safebasic_module_t *module, ompi_communicator_t *comm)
 {
-    if (!han || safebasic_stock_of(han) != STOCK_HAN)
-        return;
-    module->han = han;
-    for (enum kind kind = 0; kind <= SCATTERV; kind++)
-        if (kind != BARRIER && module->below[kind].module == han) {
-            module->han_kinds |= ONLY(kind);
-            OBJ_RETAIN(han);
-        } else if (kind != BARRIER && hotfix_coll_functions(han)[kind]) {
-            module->hidden_han_kinds |= ONLY(kind);
-        }
+    struct hotfix_coll_slot *table = hotfix_coll_slots(comm);
+#pragma GCC unroll 3
+    for (enum form form = BLOCKING; form < FORM_COUNT; form++)
+#pragma GCC unroll 22
+        for (enum kind kind = 0; kind < KIND_COUNT; kind++)
+            HOTFIX_WRITE(
+                table[slot_of(kind, form)],
+                ((struct hotfix_coll_slot){safebasic_entries[kind][form], &module->super}));
+    module->slots_taken = HOTFIX_COLL_SLOTS;
+    if (safebasic_stock.offloaded || module->inter || !hotfix_coll_is_filled(module->below))
+        leave_empty_and_offloaded_slots(module, comm);
+    for (int kinds = safebasic_sound_kinds; kinds; kinds &= kinds - 1) {
+        int slot = slot_of(__builtin_ctz((unsigned)kinds), BLOCKING);
+        if (module->below[slot].module)
+            leave_slot(module, table, slot);
+    }
+    hotfix_coll_add_references(&module->super, module->slots_taken);
 }
 
-/* The framework disables only the modules that are in the table, once for each of their slots. */
-static int disable(mca_coll_base_module_t *base, ompi_communicator_t *comm)
+/* Makes the table what it would be without us. One of our references stays, for the spare. */
+static void give_slots_back(safebasic_module_t *module, struct hotfix_coll_slot *table)
 {
-    safebasic_module_t *module = (safebasic_module_t *)base;
-    base->coll_module_disable = NULL;
+    for (int kinds = safebasic_sound_kinds; kinds; kinds &= kinds - 1) {
+        int slot = slot_of(__builtin_ctz((unsigned)kinds), BLOCKING);
+        module->below[slot] = table[slot];
+    }
+    hotfix_coll_write_slots(table, module->below);
+    hotfix_coll_add_references(&module->super, 1 - module->slots_taken);
+    module->slots_taken = 0;
+    keep_as_spare(module);
+}
+
+static void disable_hidden(const safebasic_module_t *module, ompi_communicator_t *comm)
+{
     mca_coll_base_module_t *previous = NULL;
     for (int slot = 0; slot < HOTFIX_COLL_SLOTS; slot++) {
         mca_coll_base_module_t *hidden = module->below[slot].module;
@@ -94,7 +131,45 @@ static int disable(mca_coll_base_module_t *base, ompi_communicator_t *comm)
             hidden->coll_module_disable(hidden, comm);
         previous = hidden;
     }
-    return OMPI_SUCCESS;
+}
+
+/* mca_coll_base_comm_unselect goes through the table from the allgather on, and disables and
+ * releases the module in each slot. If ours is the top module, stock's get their slots back at the
+ * first, and end as they would without us. */
+static int disable(mca_coll_base_module_t *base, ompi_communicator_t *comm)
+{
+    safebasic_module_t *module = (safebasic_module_t *)base;
+    struct hotfix_coll_slot *table = hotfix_coll_slots(comm);
+    base->coll_module_disable = NULL;
+    bool holds_every_slot = base->super.obj_reference_count == 1 + module->slots_taken;
+    if (module->leaves_offloaded || !holds_every_slot || hotfix_coll_top_module(comm) != base) {
+        disable_hidden(module, comm);
+        return OMPI_SUCCESS;
+    }
+    give_slots_back(module, table);
+    mca_coll_base_module_t *first = table[ALLGATHER].module;
+    return first && first->coll_module_disable ? first->coll_module_disable(first, comm)
+                                               : OMPI_SUCCESS;
+}
+
+/* coll/cuda and coll/adapt hide who serves the reductions, but leave the gather alone. */
+static void note_sync_and_han(safebasic_module_t *module, ompi_communicator_t *comm)
+{
+    mca_coll_base_module_t *gatherer = module->below[GATHER].module;
+    enum stock stock = safebasic_stock_of(gatherer);
+    if (stock == STOCK_SYNC) {
+        module->sync = gatherer;
+        gatherer = safebasic_past_sync(module, comm, GATHER).module;
+        stock = safebasic_stock_of(gatherer);
+    }
+    if (stock != STOCK_HAN)
+        return;
+    module->han = gatherer;
+    for (enum kind kind = 0; kind <= SCATTERV; kind++)
+        if (kind != BARRIER && module->below[kind].module == gatherer)
+            module->han_kinds |= ONLY(kind);
+        else if (kind != BARRIER && hotfix_coll_functions(gatherer)[kind])
+            module->hidden_han_kinds |= ONLY(kind);
 }
 
 /* Modules are enabled in rising priority, so the communicator's table holds what we sit on. The
@@ -108,17 +183,11 @@ static int enable(mca_coll_base_module_t *base, ompi_communicator_t *comm)
     module->peers = hotfix_comm_remote_group(comm)->grp_proc_count;
     module->wider = module->size > module->peers ? module->size : module->peers;
     module->next_tag = hotfix_coll_next_tag(comm);
-
-    /* coll/cuda and coll/adapt hide who serves the reductions, but leave the gather alone. */
-    if (safebasic_stock_of(module->below[GATHER].module) == STOCK_SYNC)
-        module->sync = module->below[GATHER].module;
-    if (!module->inter)
-        note_han(module, safebasic_past_sync(module, comm, GATHER).module);
-    if (hotfix_coll_any_to_disable(comm))
-        base->coll_module_disable = disable;
+    note_sync_and_han(module, comm);
     for (enum kind kind = 0; *safebasic_stock.tuned_has_rules && kind < KIND_COUNT; kind++)
         module->forced[kind] = (unsigned char)*safebasic_stock.tuned_algorithm[kind];
-    take_slots_but_offloaded(module, comm);
+    take_slots(module, comm);
+    base->coll_module_disable = disable;
     HOTFIX_VERBOSE(HOTFIX_VERBOSE_SET_UP, "coll/safebasic takes a communicator of %d ranks%s",
                    module->size, module->han ? ", above coll/han" : "");
     return OMPI_SUCCESS;
@@ -130,7 +199,7 @@ mca_coll_base_module_t *safebasic_module_create(ompi_communicator_t *comm)
     bool repairs = !hotfix_is_empty(fixes);
     if (!repairs && hotfix_is_empty(hotfix_intersection(hotfix->observed, safebasic_armed)))
         return NULL;
-    safebasic_module_t *module = OBJ_NEW(safebasic_module_t);
+    safebasic_module_t *module = new_module();
     /* A query cannot fail, and to go on without the fixes would hang the peers. */
     if (!module && repairs) {
         hotfix_say("out of memory for a communicator's collectives");

@@ -7,4 +7,7 @@
 /* NULL if no fix repairs or observes on `comm`. */
 mca_coll_base_module_t *safebasic_module_create(ompi_communicator_t *comm);
 
+/* Call when the component closes. */
+void safebasic_drop_spare_module(void);
+
 #endif

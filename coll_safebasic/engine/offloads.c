@@ -67,12 +67,8 @@ int safebasic_find_offloads(int priority)
     return priority;
 }
 
-static bool offers(ompi_communicator_t *comm, mca_coll_base_module_t *module, int slot)
-{
-    return hotfix_coll_functions(module)[slot] || hotfix_coll_slots(comm)[slot].module == module;
-}
-
-bool safebasic_mark_offloaded_slots(ompi_communicator_t *comm, bool marks[HOTFIX_COLL_SLOTS])
+bool safebasic_mark_offloaded_slots(ompi_communicator_t *comm, const struct hotfix_coll_slot *slots,
+                                    bool marks[HOTFIX_COLL_SLOTS])
 {
     bool any = false;
     mca_coll_base_avail_coll_t *item;
@@ -80,7 +76,8 @@ bool safebasic_mark_offloaded_slots(ompi_communicator_t *comm, bool marks[HOTFIX
         enum role role = role_of(item->ac_component_name);
         any |= role == UNKNOWN;
         for (int slot = 0; any && role <= SERVES && slot < HOTFIX_COLL_SLOTS; slot++)
-            if (offers(comm, item->ac_module, slot))
+            if (hotfix_coll_functions(item->ac_module)[slot] ||
+                slots[slot].module == item->ac_module)
                 marks[slot] = role == UNKNOWN;
     }
     return any;

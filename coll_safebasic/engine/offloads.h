@@ -8,8 +8,9 @@
  * communicators that an offload may serve, which is at most `priority`. */
 int safebasic_find_offloads(int priority);
 
-/* Marks the slots of a communicator being made whose calls may go on to an offload. False if
+/* Marks those `slots` of a communicator being made whose calls may go on to an offload. False if
  * none is enabled so far. */
-bool safebasic_mark_offloaded_slots(ompi_communicator_t *comm, bool marks[HOTFIX_COLL_SLOTS]);
+bool safebasic_mark_offloaded_slots(ompi_communicator_t *comm, const struct hotfix_coll_slot *slots,
+                                    bool marks[HOTFIX_COLL_SLOTS]);
 
 #endif

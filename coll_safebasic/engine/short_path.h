@@ -9,7 +9,7 @@
 
 SPECIALISED void before_stock(struct call *call)
 {
-    if (has_fix(call, FIX_coll_ignored_arguments))
+    if (has_ignored_side(call) && has_fix(call, FIX_coll_ignored_arguments))
         replace_ignored_arguments(call);
 }
 

@@ -32,7 +32,7 @@ static enum outcome replace_odd_arguments(struct repair *repair)
 
 static const struct coll_rule odd_arguments = {
     .phase = FIRST,
-    .kinds = UNIFORM | VECTORS,
+    .kinds = (UNIFORM | VECTORS) & ~(ONLY(BCAST) | ONLY(ALLTOALLW)),
     .forms = EVERY_FORM,
     .groups = INTRA,
     .triggers = ODD_IGNORED,

@@ -5,11 +5,19 @@
 
 #include "coll_safebasic/lib/call.h"
 
+/* A reduction has one count and type, so only a buffer off the root can be ignored. */
+SPECIALISED bool has_ignored_side(const struct call *call)
+{
+    if (is_kind(call, (TO_ROOT | FROM_ROOT) & ~ONLY(BCAST)))
+        return true;
+    return !is_kind(call, REDUCTIONS | ONLY(ALLTOALLW)) && OPAL_UNLIKELY(call->in_place);
+}
+
 SPECIALISED void imitate(const struct call *call, struct side *ignored, const struct side *used)
 {
     if (!call->in_place)
         ignored->buffer = NULL;
-    if (is_kind(call, REDUCTIONS | ONLY(ALLTOALLW)))
+    if (call->kind == REDUCE)
         return;
     ignored->type = used->type;
     if (is_kind(call, UNIFORM))
@@ -20,8 +28,7 @@ SPECIALISED void imitate(const struct call *call, struct side *ignored, const st
 
 SPECIALISED void replace_ignored_arguments(struct call *call)
 {
-    if (is_kind(call, NEIGHBORS | ONLY(BARRIER) | ONLY(BCAST)))
-        return;
+    HOTFIX_ASSERT(has_ignored_side(call));
     if (!call->send.used && call->receive.used)
         imitate(call, &call->send, &call->receive);
     else if (call->send.used && !call->receive.used)

@@ -78,8 +78,10 @@ typedef struct safebasic_module {
     int size, peers;  /* of the local group, and of the group that ranks address */
     int wider;        /* the greater of the two */
     bool inter;
-    mca_coll_base_module_t *han, *sync; /* if they are below us */
-    int han_kinds; /* whose blocking slots we took from it; each holds a reference */
+    bool leaves_offloaded;                 /* some slots may have stayed with an offload */
+    int slots_taken;                       /* each holds a reference to this module */
+    mca_coll_base_module_t *han, *sync;    /* if they are below us */
+    int han_kinds;                         /* whose blocking slots we took from it */
     int hidden_han_kinds, kinds_under_way; /* that reach it through another module; see stock.c */
     unsigned char forced[KIND_COUNT]; /* tuned's algorithms, which it reads for each communicator */
 
@@ -96,6 +98,7 @@ typedef struct safebasic_module {
     uint16_t triggers[HOTFIX_COLL_SLOTS];
     uint32_t rules[HOTFIX_COLL_SLOTS];
 
+    /* What the slots that we took held, with its references. The others have no module here. */
     struct hotfix_coll_slot below[HOTFIX_COLL_SLOTS];
 } safebasic_module_t;
 

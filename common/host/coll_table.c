@@ -22,12 +22,3 @@ struct hotfix_coll_slot hotfix_coll_slot_under(ompi_communicator_t *comm,
     }
     return found;
 }
-
-bool hotfix_coll_any_to_disable(ompi_communicator_t *comm)
-{
-    mca_coll_base_avail_coll_t *item;
-    OPAL_LIST_FOREACH (item, hotfix_coll_enabled_modules(comm), mca_coll_base_avail_coll_t)
-        if (item->ac_module->coll_module_disable)
-            return true;
-    return false;
-}

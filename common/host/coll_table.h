@@ -41,8 +41,28 @@ static inline hotfix_coll_function *hotfix_coll_functions(mca_coll_base_module_t
     return (hotfix_coll_function *)&module->coll_allgather;
 }
 
-/* Each slot holds a reference. While a communicator is being made no other thread sees its modules,
- * and the list of enabled modules keeps them alive, so this needs neither an atomic nor a test. */
+/* For an intracommunicator. coll/basic and coll/libnbc fill all its slots between them, and no
+ * other stock component has the neighbourhood collectives. */
+static inline bool hotfix_coll_is_filled(const struct hotfix_coll_slot *slots)
+{
+    const size_t blocking = offsetof(mca_coll_base_comm_coll_t, coll_neighbor_allgather);
+    const size_t nonblocking = offsetof(mca_coll_base_comm_coll_t, coll_ineighbor_allgather);
+    return slots[blocking / sizeof *slots].module && slots[nonblocking / sizeof *slots].module;
+}
+
+/* HOTFIX_WRITE for all slots at once. */
+static inline void hotfix_coll_write_slots(struct hotfix_coll_slot *table,
+                                           const struct hotfix_coll_slot *slots)
+{
+    struct __attribute__((may_alias)) all {
+        struct hotfix_coll_slot slots[HOTFIX_COLL_SLOTS];
+    };
+    HOTFIX_WRITE(*(struct all *)table, *(const struct all *)slots);
+}
+
+/* Each slot holds a reference. While a communicator is being made or freed no other thread sees its
+ * modules, and the list of enabled modules keeps them alive, so this needs neither an atomic nor a
+ * test. */
 static inline void hotfix_coll_add_references(mca_coll_base_module_t *module, int count)
 {
     int32_t *references = (int32_t *)&module->super.obj_reference_count;
@@ -52,8 +72,11 @@ static inline void hotfix_coll_add_references(mca_coll_base_module_t *module, in
 /* Of mca_coll_base_avail_coll_t, in rising priority. */
 opal_list_t *hotfix_coll_enabled_modules(ompi_communicator_t *comm);
 
-/* Whether any enabled module wants to be told when the communicator goes. */
-bool hotfix_coll_any_to_disable(ompi_communicator_t *comm);
+static inline mca_coll_base_module_t *hotfix_coll_top_module(ompi_communicator_t *comm)
+{
+    opal_list_item_t *last = opal_list_get_last(hotfix_coll_enabled_modules(comm));
+    return ((mca_coll_base_avail_coll_t *)last)->ac_module;
+}
 
 /* What would fill a slot if neither `module` nor any module above it were there. */
 struct hotfix_coll_slot hotfix_coll_slot_under(ompi_communicator_t *comm,

@@ -37,21 +37,13 @@ static int finalize(void)
     return OMPI_SUCCESS;
 }
 
-static void register_number(const char *name, unsigned *storage, unsigned value, const char *help)
-{
-    *storage = value;
-    mca_base_component_var_register(&mca_osc_ucxfix_component.osc_version, name, help,
-                                    MCA_BASE_VAR_TYPE_UNSIGNED_INT, NULL, 0, 0, OPAL_INFO_LVL_3,
-                                    MCA_BASE_VAR_SCOPE_ALL_EQ, storage);
-}
-
 static int register_component(void)
 {
     mca_base_framework_t *framework = &ompi_osc_base_framework;
-    hotfix_register(&mca_osc_ucxfix_component.osc_version);
-    register_number("rdma_table_wait", &parameters.table_wait, 300,
-                    "Milliseconds for which an access that osc/rdma finds outside attached memory "
-                    "is tried again, in case the target was changing its table of regions");
+    const mca_base_component_t *component = &mca_osc_ucxfix_component.osc_version;
+    hotfix_register(component);
+    parameters.table_wait =
+        (unsigned)hotfix_register_number(component, PARAMETER_osc_rdma_table_wait);
     /* Named by the user, ucxfix means osc/ucx with the fixes. */
     if (hotfix_includes(framework, "ucxfix") && !hotfix_includes(framework, "ucx"))
         hotfix_include_stock(framework, "ucx");

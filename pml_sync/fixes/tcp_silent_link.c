@@ -8,6 +8,7 @@
 
 static const char *arm(void)
 {
+    HOTFIX_ASSERT(hotfix_is_on(FIX_tcp_silent_link)); /* since it cannot observe */
     link_checks.probes_all = true;
     return NULL;
 }

@@ -6,6 +6,7 @@
 #define PML_SYNC_DESCRIPTOR_H
 
 #include "common/host/pml_fragments.h"
+#include "common/lib/assertion.h"
 #include "common/plugin.h"
 
 enum stock_component {
@@ -74,8 +75,8 @@ struct btl_function {
 /* `btl` is in the table, since the hook was called through it. */
 static inline void *next_for(const struct btl_function *nexts, const mca_btl_base_module_t *btl)
 {
-    while (nexts->btl != btl)
-        nexts++;
+    for (; nexts->btl != btl; nexts++)
+        HOTFIX_ASSERT(nexts->btl);
     return nexts->function;
 }
 

@@ -1,8 +1,10 @@
 #include "pml_sync/lib/parking.h"
 
+#include "common/lib/assertion.h"
 #include "common/message.h"
 #include "pml_sync/lib/parameters.h"
 
+#include <errno.h>
 #include <pthread.h>
 #include <stdalign.h>
 #include <stdlib.h>
@@ -78,6 +80,7 @@ static void give_up_on(struct context context)
 
 void park(const struct early_fragment *fragment)
 {
+    HOTFIX_ASSERT(pthread_mutex_trylock(&lock) == EBUSY);
     if (find_overflow(fragment->context))
         return;
     size_t size = sizeof(struct parked);
@@ -152,6 +155,7 @@ int deliver_and_open(struct context context, bool (*open)(struct context))
 
 void discard_parked(bool (*is_dead)(struct context))
 {
+    HOTFIX_ASSERT(pthread_mutex_trylock(&lock) == EBUSY);
     for (struct parked **link = &first; *link;) {
         if (!is_dead || is_dead((*link)->fragment.context))
             free(unlink_at(link));

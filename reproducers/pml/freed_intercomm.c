@@ -21,6 +21,8 @@ static void send_on_new_communicators(const volatile int *pending_word)
         for (int found = 0; !found && !*pending_word;)
             MPI_Iprobe(0, 0, young[i], &found, MPI_STATUS_IGNORE);
         expect(!*pending_word, "a receive on a freed intercommunicator took a newer one's message");
+        if (*pending_word)
+            MPI_Abort(MPI_COMM_WORLD, EXIT_FAILURE); /* the rest would hang */
         MUST(MPI_Recv(&word, 1, MPI_INT, 0, 0, young[i], MPI_STATUS_IGNORE));
         MUST(MPI_Wait(&send, MPI_STATUS_IGNORE));
     }

@@ -28,14 +28,26 @@ EXPORT void opal_class_initialize(opal_class_t *class)
     STOCK(opal_class_initialize)(class);
 }
 
+static bool is_in_pml_sync(const void *code)
+{
+    Dl_info place;
+    return dladdr(code, &place) && strstr(place.dli_fname, "mca_pml_sync");
+}
+
 /* To pml/sync, no module of btl/tcp then holds the address of an interface. */
 EXPORT int opal_ifindextoaddr(int index, struct sockaddr *address, unsigned size)
 {
-    Dl_info caller;
-    if (differs_in("modules") && dladdr(__builtin_return_address(0), &caller) &&
-        strstr(caller.dli_fname, "mca_pml_sync"))
+    if (differs_in("modules") && is_in_pml_sync(__builtin_return_address(0)))
         return OPAL_ERROR;
     return STOCK(opal_ifindextoaddr)(index, address, size);
+}
+
+/* To pml/sync, libmpi then imports nothing. */
+EXPORT int dladdr1(const void *address, Dl_info *info, void **extra_info, int flags)
+{
+    if (differs_in("imports") && is_in_pml_sync(__builtin_return_address(0)))
+        return 0;
+    return STOCK(dladdr1)(address, info, extra_info, flags);
 }
 
 static mca_btl_base_registration_handle_t *fail_to_register(mca_btl_base_module_t *btl,

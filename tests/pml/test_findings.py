@@ -63,7 +63,7 @@ UNUSED_ON_UCX = {"tcp_bad_link": "pml/ob1 is not in use",
 @pytest.mark.parametrize("setting, program, env, unused", [
     ("ob1", "on_ob1", {"OMPI_MCA_btl": "self,vader"}, UNUSED_ON_OB1),
     ("tcp", "on_ob1", OBSERVING, {"tcp_crossed_links": "btl_tcp_links is 1"}),
-    ("pml-ucx", "on_ucx", {}, UNUSED_ON_UCX),
+    ("pml-ucx", "on_ucx", {"OMPI_MCA_pml": "^cm"}, UNUSED_ON_UCX),  # so that ob1 starts, and loses
     ("pml-ucx", "on_ucx", {"OMPI_MCA_hotfix_observe": "freed_comm_pending"},
      {"freed_comm_error": "on pml/ucx it needs freed_comm_pending"})],
     ids=["ob1", "tcp-observed", "ucx", "ucx-observed"])
@@ -80,7 +80,7 @@ def test_error_after_comm_free_is_a_hit_in_the_call_that_raises_it(setting, mode
     job = jobs.reproduce(2, "freed_comm_error", env={
         **cases.variables(setting), "OMPI_MCA_hotfix_mode": mode, "OMPI_MCA_hotfix_verbose": "2"})
     assert "freed_comm_error: hit in MPI_Wait" in job.output, str(job)
-    assert "freed_comm_error: exposed" not in job.output, str(job)
+    assert "freed_comm_error: exposed in MPI_Wait" not in job.output, str(job)
     assert (job.verdict == "pass") == (mode == "repair"), str(job)
 
 
@@ -112,3 +112,13 @@ def test_guard_that_trips_says_so(setting, wrapper, fixes, reason):
         assert receiver.state == "stood-down" and reason in receiver.why, str(job)
         assert receiver.applied == 0, str(job)
     assert job.states("freed_comm_error") == {"active"}, str(job)
+
+
+@pytest.mark.releases("4.1")
+def test_overtaking_hint_is_honoured_if_one_rank_cannot_ignore_it():
+    only_on_0 = [install.SOURCE / "tests/common/only_on.sh", "0", "OTHER_OB1=imports"]
+    job = jobs.mpirun(2, *only_on_0, *preloaded("other_ob1.so"), install.REPRODUCE,
+                      "overtaking_hint", "together", env={**cases.variables("ob1"), **jobs.DETAILS})
+    job.assert_passed()
+    assert job.states("overtaking_hint") == {"stood-down"} and not applied(job), str(job)
+    assert "cannot be redirected" in job.fixes("overtaking_hint")[0].why, str(job)

@@ -15,12 +15,3 @@ def test_truncated_message_spread_over_several_links():
 def test_threads_at_length(setting):
     job = jobs.reproduce(3, "threads_at_once", 1000, env=cases.variables(setting), limit=600)
     job.assert_fixed_by("freed_comm_pending" if setting == "pml-ucx" else "truncated_receive")
-
-
-@pytest.mark.releases("4.1")
-def test_overtaking_hint_is_honoured_beside_a_peer_without_the_fix():
-    job = jobs.mpirun(2, install.SOURCE / "tests/common/only_on.sh", "0",
-                      "OMPI_MCA_hotfix_disable=overtaking_hint", install.REPRODUCE,
-                      "overtaking_hint", "together", env=cases.variables("ob1"))
-    job.assert_passed()
-    assert job.count("overtaking_hint") == 0, str(job)

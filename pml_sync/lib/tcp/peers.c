@@ -2,8 +2,10 @@
 
 #include "common/fix.h"
 #include "common/host/patch.h"
+#include "common/lib/assertion.h"
 #include "pml_sync/lib/tcp/held_fragments.h"
 
+#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -83,6 +85,7 @@ static void add_peer_of(const endpoint_t *endpoint)
 
 struct link *link_of(endpoint_t *endpoint)
 {
+    HOTFIX_ASSERT(pthread_mutex_trylock(&lock) == EBUSY);
     const struct mapping *mapping = hotfix_map_find(&mappings, &endpoint);
     if (!mapping) {
         add_peer_of(endpoint);

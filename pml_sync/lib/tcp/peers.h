@@ -17,7 +17,8 @@ void forget_tcp_peers(void);
 void lock_links(void);
 void unlock_links(void);
 
-/* NULL if the link must be left to stock. A link lasts until btl/tcp forgets its peer. */
+/* Needs the lock. NULL if the link must be left to stock. A link lasts until btl/tcp forgets its
+ * peer. */
 struct link *link_of(endpoint_t *endpoint);
 
 #endif

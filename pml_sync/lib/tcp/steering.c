@@ -1,5 +1,6 @@
 #include "pml_sync/lib/tcp/steering.h"
 
+#include "common/lib/assertion.h"
 #include "pml_sync/lib/findings.h"
 #include "pml_sync/lib/tcp/held_fragments.h"
 #include "pml_sync/lib/tcp/judgements.h"
@@ -55,6 +56,7 @@ static const struct link *choose(const struct link *wanted)
         leave_to_stock(wanted->peer);
         return wanted;
     }
+    HOTFIX_ASSERT(!hotfix_is_observed(fix));
     count_repair(fix);
     report_bad_link(wanted);
     any_diversion = true;

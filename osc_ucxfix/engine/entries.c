@@ -64,12 +64,15 @@ INLINED int perform(ompi_win_t *win, enum operation_kind kind, int rank, struct 
     if (op == MPI_NO_OP)
         origin = (struct buffer){0, 0, target.type};
     /* Its address goes nowhere, so the compiler leaves it in the registers. */
-    struct operation operation = {kind, rank, origin, target, result, op, compare, request, 0};
+    struct operation operation = {kind,    rank,    origin, target, result, op,
+                                  compare, request, 0,      0,      NULL};
     unsigned triggers = window->triggers[call_of(&operation)][op_type_of(&operation)];
-    if (__builtin_expect(!traits_among(triggers, window, &operation), 1))
+    /* To compare sizes here would cost every put and get some registers. */
+    unsigned traits = is_transfer(&operation) ? 0 : traits_among(triggers, window, &operation);
+    if (is_transfer(&operation) ? !(triggers & UNCONDITIONAL) && is_alike(&operation) : !traits)
         return make_call(&window->stock, &operation, win);
-    return window->perform(
-        window, &(struct operation){kind, rank, origin, target, result, op, compare, request, 0});
+    return window->perform(window, &(struct operation){kind, rank, origin, target, result, op,
+                                                       compare, request, 0, traits, NULL});
 }
 
 static inline struct buffer local(const void *address, int count, ompi_datatype_t *type)

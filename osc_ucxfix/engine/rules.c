@@ -43,41 +43,57 @@ void rules_prepare(void)
                     enter(*rule, osc_fixes[i]->base.id);
 }
 
-/* Returns the first rule that takes the operation over, or NULL. The program's own call is shown to
- * all rules, so its findings are the same whichever fixes repair. Its pieces have none. */
-static const struct osc_rule *choose(const struct window *window, const struct operation *operation,
-                                     uint64_t rules)
+/* Hands the operation to the first rule that takes it. The program's own call is shown to all the
+ * rules, so its findings are the same whichever fixes repair. Its pieces have none. */
+static __attribute__((noinline)) int
+consult(struct window *window, const struct operation *operation, uint64_t rules, unsigned traits)
 {
     const struct osc_rule *chosen = NULL;
-    unsigned traits = traits_among(EVERY_TRAIT, window, operation);
+    bool is_wanted_later = false;
     hotfix_set noted = {0};
-    for (; rules && !(chosen && operation->phase); rules &= rules - 1) {
+    for (; rules; rules &= rules - 1) {
         const struct entry *entry = &table[__builtin_ctzll(rules)];
         const struct osc_rule *rule = entry->rule;
         if (!(rule->traits & traits))
             continue;
-        enum hotfix_finding finding = rule->watch ? HOTFIX_SOUND : rule->detect(window, operation);
-        if (finding != HOTFIX_SOUND && !operation->phase && !hotfix_in(noted, entry->fix)) {
+        if (!rule->watch) {
+            enum hotfix_finding finding = rule->detect(window, operation);
+            if (finding == HOTFIX_SOUND)
+                continue;
+            if (!operation->phase && !hotfix_in(noted, entry->fix))
+                note_operation(window, entry->fix, finding, operation);
             hotfix_add(&noted, entry->fix);
-            note_operation(window, entry->fix, finding, operation);
         }
-        if (!chosen &&
-            (rule->watch || (finding != HOTFIX_SOUND && note_repair(window, entry->fix))))
+        if (chosen)
+            is_wanted_later = true;
+        else if (rule->watch || note_repair(window, entry->fix))
             chosen = rule;
     }
-    return chosen;
+    if (!chosen)
+        return operation_call(&window->stock, operation, window->win);
+    struct operation taken = *operation;
+    taken.phase = chosen->phase + 1;
+    taken.traits = 0;
+    taken.cleared = is_wanted_later ? NULL : &taken;
+    return (chosen->watch ? chosen->watch : chosen->repair)(window, &taken);
+}
+
+static __attribute__((noinline)) int find_rules(struct window *window,
+                                                const struct operation *operation)
+{
+    unsigned call = call_of(operation), op = op_type_of(operation);
+    uint64_t rules = window->rules & from_phase[operation->phase] & for_call[call] & for_op[op];
+    unsigned traits = operation->traits;
+    if (rules && !traits)
+        traits = traits_among(window->triggers[call][op], window, operation);
+    return traits ? consult(window, operation, rules, traits)
+                  : operation_call(&window->stock, operation, window->win);
 }
 
 static int apply_rules(struct window *window, const struct operation *operation)
 {
-    uint64_t rules = window->rules & from_phase[operation->phase] & for_call[call_of(operation)] &
-                     for_op[op_type_of(operation)];
-    const struct osc_rule *rule = rules ? choose(window, operation, rules) : NULL;
-    if (!rule)
-        return operation_call(&window->stock, operation, window->win);
-    struct operation taken = *operation;
-    taken.phase = rule->phase + 1;
-    return (rule->watch ? rule->watch : rule->repair)(window, &taken);
+    return operation->cleared == operation ? operation_call(&window->stock, operation, window->win)
+                                           : find_rules(window, operation);
 }
 
 void rules_add(struct window *window, hotfix_set fixes)
@@ -88,7 +104,7 @@ void rules_add(struct window *window, hotfix_set fixes)
         if (!hotfix_in(fixes, table[i].fix) || (rule->applies && !rule->applies(window)))
             continue;
         window->rules |= UINT64_C(1) << i;
-        if (!rule->on_demand)
+        if (rule->traits != ON_DEMAND)
             add_triggers(window, rule);
     }
 }

@@ -51,8 +51,7 @@ static const struct osc_rule update_after_swap = {
     .applies = is_prone,
     .calls = ACCUMULATE_CALLS,
     .ops = EVERY_OP & ~NO_OP,
-    .traits = ALWAYS,
-    .on_demand = true,
+    .traits = ON_DEMAND,
     .watch = watch_accumulate,
 };
 

@@ -142,7 +142,7 @@ static const struct osc_rule rdma_operations = {
     .applies = is_on_rdma_transport,
     .calls = ACCUMULATE_CALLS,
     .ops = RDMA_FAULTY_OPS,
-    .traits = ALWAYS,
+    .traits = EXACT,
     .detect = detect_on_rdma,
     .repair = pass_substituted,
 };
@@ -181,8 +181,8 @@ static const struct osc_rule rdma_operations_in_parts = {
     .applies = has_misplacing_rdma,
     .calls = ARRAY_CALLS,
     .ops = RDMA_FAULTY_OPS,
-    .traits = DERIVED | LONG,
-    .detect = detect_on_rdma,
+    .traits = EXACT,
+    .detect = detect_in_parts,
     .repair = pass_parts,
 };
 

@@ -38,8 +38,7 @@ static const struct osc_rule missing_lock_table = {
     .applies = needs_lock_table,
     .calls = ACCUMULATE_CALLS | CALL(COMPARE_AND_SWAP),
     .ops = EVERY_OP,
-    .traits = ALWAYS,
-    .on_demand = true,
+    .traits = ON_DEMAND,
     .detect = detect_missing_table,
     .repair = pass_on,
 };

@@ -32,7 +32,7 @@ static inline int attach_empty(struct range_map *empties, uint64_t base)
 /* Try this first: where a base is ambiguous, the memory then stays reachable. */
 static inline bool detach_empty(struct range_map *empties, uint64_t base)
 {
-    struct range *tally = range_map_find(empties, base);
+    struct range *tally = empties->count ? range_map_find(empties, base) : NULL;
     if (!tally)
         return false;
     if (--tally->size == 0)

@@ -49,7 +49,6 @@ struct osc_rule {
     bool (*applies)(const struct window *window); /* asked once; NULL means yes */
     /* The triggers: one of these calls, with one of these operations and one of these traits. */
     unsigned calls, ops, traits;
-    bool on_demand; /* the triggers wait until the fix calls add_triggers */
 
     /* Sends and changes nothing. The engine reports what it finds, counts, and calls `repair`. */
     enum hotfix_finding (*detect)(const struct window *window, const struct operation *operation);

@@ -24,6 +24,9 @@ struct operation {
     const void *compare;
     ompi_request_t **request; /* NULL unless the call is request-based */
     unsigned phase;           /* the first whose rules still apply; 0 for the program's own call */
+    unsigned traits; /* those among the window's triggers, or 0 if they are not known yet */
+    /* Its own address, if the engine knows that no later rule wants it. A copy may be changed. */
+    const struct operation *cleared;
 };
 
 /* MPI's ten calls are numbered by their kind, and the request-based ones after the others. */

@@ -7,24 +7,26 @@
 
 enum trait {
     ALWAYS = 1 << 0,
-    UNEQUAL = 1 << 1, /* the buffers differ in size, or are empty and not alike */
+    ON_DEMAND = 1 << 1, /* always, once the fix has called add_triggers for the rule */
+    UNEQUAL = 1 << 2,   /* the buffers differ in size, or are empty and not alike */
     /* Only an accumulate or an atomic with some data has the others. */
-    DERIVED = 1 << 2,         /* some buffer's type */
-    SHIFTED_ORIGIN = 1 << 3,  /* its data does not start at its address */
-    REPEATED_TARGET = 1 << 4, /* a derived type with a count above 1 */
-    LONG = 1 << 5,            /* more than the window's fragment */
-    UNFIT_FOR_ATOMICS = 1 << 6,
-    MISCOMPARED = 1 << 7,
-    FLOATING = 1 << 8, /* real or complex */
-    COMPLEX = 1 << 9,
-    PAIR = 1 << 10,          /* with padding, such as MPI_DOUBLE_INT */
-    SPLIT_PAIR = 1 << 11,    /* MPI_SHORT_INT, whose padding is in the middle */
-    SEVERAL_PAIRS = 1 << 12, /* with padding */
-    DERIVED_PAIRS = 1 << 13, /* several, in derived types at both origin and target */
+    DERIVED = 1 << 3,         /* some buffer's type */
+    SHIFTED_ORIGIN = 1 << 4,  /* its data does not start at its address */
+    REPEATED_TARGET = 1 << 5, /* a derived type with a count above 1 */
+    LONG = 1 << 6,            /* more than the window's fragment */
+    UNFIT_FOR_ATOMICS = 1 << 7,
+    MISCOMPARED = 1 << 8,
+    FLOATING = 1 << 9, /* real or complex */
+    COMPLEX = 1 << 10,
+    PAIR = 1 << 11,          /* with padding, such as MPI_DOUBLE_INT */
+    SPLIT_PAIR = 1 << 12,    /* MPI_SHORT_INT, whose padding is in the middle */
+    SEVERAL_PAIRS = 1 << 13, /* with padding */
+    DERIVED_PAIRS = 1 << 14, /* several, in derived types at both origin and target */
+    EXACT = 1 << 15,         /* not FLOATING */
 
+    UNCONDITIONAL = ALWAYS | ON_DEMAND,
     PAIR_TRAITS = PAIR | SPLIT_PAIR | SEVERAL_PAIRS | DERIVED_PAIRS,
-    ELEMENT_TRAITS = MISCOMPARED | FLOATING | COMPLEX | PAIR_TRAITS,
-    EVERY_TRAIT = (1 << 14) - 1
+    ELEMENT_TRAITS = MISCOMPARED | FLOATING | COMPLEX | EXACT | PAIR_TRAITS
 };
 
 #define INLINED static inline __attribute__((always_inline))
@@ -32,6 +34,12 @@ enum trait {
 INLINED bool is_like(const struct buffer *buffer, const struct buffer *other)
 {
     return buffer->type == other->type && buffer->count == other->count;
+}
+
+INLINED bool is_alike(const struct operation *operation)
+{
+    return (!sends(operation) || is_like(&operation->origin, &operation->target)) &&
+           (!fetches(operation) || is_like(&operation->result, &operation->target));
 }
 
 INLINED bool has_equal_sizes(const struct operation *operation)
@@ -47,8 +55,10 @@ INLINED unsigned traits_of_element(unsigned wanted, const struct operation *oper
     unsigned traits = 0;
     if (wanted & MISCOMPARED && type_is_miscompared(element))
         traits |= MISCOMPARED;
-    if (wanted & (FLOATING | COMPLEX) && type_is_real_or_complex(element))
-        traits |= type_is_complex(element) ? FLOATING | COMPLEX : FLOATING;
+    if (wanted & (FLOATING | COMPLEX | EXACT))
+        traits |= !type_is_real_or_complex(element) ? EXACT
+                  : type_is_complex(element)        ? FLOATING | COMPLEX
+                                                    : FLOATING;
     if (!(wanted & PAIR_TRAITS) || !type_has_padding(element))
         return traits;
     traits |= element == MPI_SHORT_INT ? PAIR | SPLIT_PAIR : PAIR;
@@ -77,13 +87,15 @@ INLINED unsigned traits_among(unsigned wanted, const struct window *window,
                               const struct operation *operation)
 {
     const struct buffer *target = &operation->target;
+    if (is_transfer(operation))
+        return wanted &
+               (is_alike(operation) || has_equal_sizes(operation) ? UNCONDITIONAL
+                                                                  : UNCONDITIONAL | UNEQUAL);
     bool is_single = operation->kind == FETCH_AND_OP || operation->kind == COMPARE_AND_SWAP;
-    bool is_plain =
-        is_single || ((!sends(operation) || is_like(&operation->origin, target)) &&
-                      (!fetches(operation) || is_like(&operation->result, target)) &&
-                      (is_transfer(operation) || ompi_datatype_is_predefined(target->type)));
-    unsigned traits = is_plain || has_equal_sizes(operation) ? ALWAYS : ALWAYS | UNEQUAL;
-    if (is_transfer(operation) || !(wanted & ~(ALWAYS | UNEQUAL)) ||
+    bool is_plain = is_single || (is_alike(operation) && ompi_datatype_is_predefined(target->type));
+    unsigned traits =
+        is_plain || has_equal_sizes(operation) ? UNCONDITIONAL : UNCONDITIONAL | UNEQUAL;
+    if (!(wanted & ~(UNCONDITIONAL | UNEQUAL)) ||
         (is_plain ? target->count == 0 : buffer_bytes(target) == 0))
         return traits & wanted;
 

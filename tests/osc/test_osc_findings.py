@@ -1,4 +1,4 @@
-"""What the one-sided fixes report: hits, exposures, counts and the reasons why one is not active."""
+"""What the one-sided fixes report: hits, exposures, counts, and why one is not active."""
 import re
 
 import pytest

@@ -96,8 +96,9 @@ static int pass_in_pieces(struct window *window, const struct operation *operati
     return operation_done(operation, status);
 }
 
-static int try_otherwise(struct window *window, const struct operation *operation, ptrdiff_t lowest)
+static int try_otherwise(struct window *window, const struct operation *operation)
 {
+    ptrdiff_t lowest = lowest_offset(&operation->target);
     if (operation->kind == COMPARE_AND_SWAP)
         return pass_patiently(window, operation);
     int status = lowest != 0 && is_brief(&operation->target)
@@ -106,32 +107,37 @@ static int try_otherwise(struct window *window, const struct operation *operatio
     return status == OMPI_ERR_RMA_RANGE ? pass_in_pieces(window, operation) : status;
 }
 
-/* Only a try that succeeds shows that the access was valid. But no region holds address 0, and of
- * data below the displacement stock checks nothing, so it may use another region's key. */
+/* Only a try that succeeds shows that the access was valid, unless it was looked up at address 0.
+ */
+static __attribute__((noinline)) int after_refusal(struct window *window,
+                                                   const struct operation *operation)
+{
+    const struct buffer *target = &operation->target;
+    bool repairs = window_repairs(window, FIX_rdma_dynamic_regions);
+    int status = repairs ? try_otherwise(window, operation) : OMPI_ERR_RMA_RANGE;
+    if (repairs && status != MPI_SUCCESS)
+        return status;
+    bool is_valid = repairs || (target->address == 0 && lowest_offset(target) > 0);
+    note_operation(window, FIX_rdma_dynamic_regions, is_valid ? HOTFIX_HIT : HOTFIX_EXPOSED,
+                   operation);
+    note_repair(window, FIX_rdma_dynamic_regions);
+    return status;
+}
+
+/* Of data below the displacement stock checks nothing, so it may use another region's key. */
 static int watch(struct window *window, const struct operation *operation)
 {
-    const enum hotfix_id fix = FIX_rdma_dynamic_regions;
     const struct buffer *target = &operation->target;
-    if (target->count == 0)
-        return pass_on(window, operation);
-    ptrdiff_t lowest = lowest_offset(target);
-    bool repairs = window_repairs(window, fix);
-    bool lies_below = lowest < 0 || type_extent(target->type) < 0;
-    int status = OMPI_ERR_RMA_RANGE;
-    if (lies_below)
-        note_operation(window, fix, HOTFIX_EXPOSED, operation);
-    if (!repairs || !lies_below)
-        status = repairs ? try_stock(window, operation) : pass_on(window, operation);
-    if (status != OMPI_ERR_RMA_RANGE)
-        return status;
-
-    if (repairs && (status = try_otherwise(window, operation, lowest)) != MPI_SUCCESS)
-        return status;
-    bool is_valid = repairs || (target->address == 0 && lowest > 0);
-    if (!lies_below)
-        note_operation(window, fix, is_valid ? HOTFIX_HIT : HOTFIX_EXPOSED, operation);
-    note_repair(window, fix);
-    return status;
+    if (is_derived(target) && (target->type->super.true_lb < 0 || type_extent(target->type) < 0)) {
+        note_operation(window, FIX_rdma_dynamic_regions, HOTFIX_EXPOSED, operation);
+        if (note_repair(window, FIX_rdma_dynamic_regions))
+            return try_otherwise(window, operation);
+    }
+    int status = operation->request && window_repairs(window, FIX_rdma_dynamic_regions)
+                     ? try_stock(window, operation)
+                     : pass_on(window, operation);
+    return status == OMPI_ERR_RMA_RANGE && target->count > 0 ? after_refusal(window, operation)
+                                                             : status;
 }
 
 const struct osc_rule refused_access = {

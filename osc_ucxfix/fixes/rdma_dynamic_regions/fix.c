@@ -98,9 +98,11 @@ static int attach(ompi_win_t *win, void *base, size_t size)
 /* Its slots may live on for the regions in its first and last pages, so they inherit them. */
 static void forget(struct regions *regions, struct region old)
 {
+    uint64_t last = old.range.base + old.range.size - 1;
     range_map_remove(&regions->map, old.range.base);
     struct region *below = neighbour_in_page(regions, old.range.base);
-    struct region *above = neighbour_in_page(regions, old.range.base + old.range.size - 1);
+    struct region *above =
+        page_of(last) == page_of(old.range.base) ? below : neighbour_in_page(regions, last);
     struct region *heirs[] = {below, above == below ? NULL : above};
     regions->slots -= old.slots;
     for (int i = 0; i < 2; i++)

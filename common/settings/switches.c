@@ -15,10 +15,10 @@ struct hotfix_switch hotfix_switch_parse(const char *text)
 {
     struct hotfix_switch parsed = {0};
     char unknown[2 * HOTFIX_SHOWN_SIZE] = "";
+    bool starts_with_all = hotfix_word_is(hotfix_next_word(&(const char *){text}), "all");
     for (struct hotfix_word word; (word = hotfix_next_word(&text)).length;) {
         enum hotfix_id fix = fix_named(word);
         size_t used = strlen(unknown);
-        /* After a word that names no fix, "all" may be part of a remark. */
         if (hotfix_word_is(word, "all") && !used)
             parsed.all = true;
         else if (fix != HOTFIX_COUNT)
@@ -27,6 +27,8 @@ struct hotfix_switch hotfix_switch_parse(const char *text)
             snprintf(unknown + used, sizeof unknown - used, "%s%.*s", used ? ", " : "",
                      (int)word.length, word.start);
     }
+    /* Among words that name no fix, "all" may be part of a remark. */
+    parsed.all &= starts_with_all || !unknown[0];
     parsed.unknown = hotfix_show(unknown, strlen(unknown));
     return parsed;
 }

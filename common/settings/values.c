@@ -76,7 +76,7 @@ static const char *read_place(struct hotfix_setting *setting, const char *text)
     else if (!memchr(word.start, '/', word.length) &&
              (hotfix_word_is(word, YES " 1") ||
               hotfix_typos_from(word, "syslog") <= HOTFIX_FEW_TYPOS))
-        return "is neither syslog nor the path of a directory";
+        return "is neither syslog nor a path with a slash";
     if (home && strncmp(path.start, "~/", 2) == 0)
         path = (struct hotfix_word){path.start + 1, path.length - 1};
     else

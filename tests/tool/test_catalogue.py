@@ -88,6 +88,16 @@ def test_the_closest_entry_comes_first():
         assert explained(text)[:1] == [first], text
 
 
+def test_explain_knows_the_usual_words_for_a_consequence():
+    entries = {**listed("fixes"), **listed("known")}
+    for text, consequence in [("Signal: Segmentation fault (11)", "crash"),
+                              ("my job deadlocks", "hang"),
+                              ("silent wrong data", "silent wrong data")]:
+        assert set(explained(text)) == {name for name, entry in entries.items()
+                                        if consequence in entry["consequences"]}, text
+    assert explained("Inter-Scatter-Wait") == ["inter_scatter_wait"]
+
+
 def test_explain_prints_what_a_reply_needs():
     for name, entry in [("han_rank_order", listed("fixes")), ("overlapping_idup", listed("known"))]:
         text = " ".join(ask("explain", name).stdout.split())

@@ -6,12 +6,13 @@
 
 /* What each kind of likeness counts. Each outweighs all those before it together. */
 enum {
-    IN_PROSE = 1,
-    OTHER_FORM_OF_CALL = 2,
-    SAME_CALL = 4,
-    SAME_CLASS = 8,
-    SAME_MESSAGE = 16,
-    SAME_ID = 32
+    SAME_CONSEQUENCE = 1,
+    IN_PROSE = 2,
+    OTHER_FORM_OF_CALL = 4,
+    SAME_CALL = 8,
+    SAME_CLASS = 16,
+    SAME_MESSAGE = 32,
+    SAME_ID = 64
 };
 
 /* What MPI_Error_string says of the classes in the catalogue, for those who quote only that. */
@@ -29,6 +30,15 @@ static const struct {
     {"MPI_ERR_UNKNOWN", "unknown error"},
     {"MPI_ERR_UNSUPPORTED_OPERATION", "operation not supported"},
     {"MPI_ERR_WIN", "invalid window"},
+};
+
+/* How users, shells and mpirun speak of each consequence. Each is the start of a word. */
+static const char *const consequence_words[] = {
+    [HOTFIX_NO_CONSEQUENCE] = "",
+    [HOTFIX_WRONG_DATA] = "wrong data,wrong result,wrong answer,corrupt",
+    [HOTFIX_CRASH] = "crash,segmentation,segfault,sigsegv,signal 11,bus error,core dump",
+    [HOTFIX_HANG] = "hang,hung,deadlock,stuck",
+    [HOTFIX_SPURIOUS_ERROR] = "spurious error",
 };
 
 struct query {
@@ -124,11 +134,22 @@ static int score_names(const struct defect *defect, const struct query *query)
     return score;
 }
 
+static int score_consequences(const struct defect *defect, const struct query *query)
+{
+    for (int i = 0; i < HOTFIX_MOST_CONSEQUENCES; i++) {
+        struct list words = split(consequence_words[defect->consequences[i]], ",");
+        for (size_t j = 0; j < words.count; j++)
+            if (strstr(query->text, text_of(" %s", words.items[j])))
+                return SAME_CONSEQUENCE;
+    }
+    return 0;
+}
+
 static int score_of(const struct defect *defect, const struct query *query)
 {
     struct list messages = messages_of(defect);
-    int score = score_names(defect, query);
-    if (contains(query->words, defect->id) ||
+    int score = score_names(defect, query) | score_consequences(defect, query);
+    if (contains(query->words, defect->id) || contains(query->names, defect->id) ||
         contains(query->words, text_of("hotfix_%s", defect->id)))
         score |= SAME_ID;
     for (size_t i = 0; i < messages.count; i++) {
@@ -137,17 +158,20 @@ static int score_of(const struct defect *defect, const struct query *query)
             (query->words.count > 1 && strstr(message, query->piece)))
             score |= SAME_MESSAGE;
     }
-    const char *prose = text_of("%s %s %s %s %s %s", defect->id, defect->symptom, defect->affected,
-                                defect->workaround, defect->upstream, joined(messages, " "));
+    const char *prose = text_of("%s %s %s %s %s %s %s", defect->id, defect->symptom,
+                                defect->affected, defect->workaround, defect->upstream,
+                                joined(messages, " "), joined(consequences_of(defect), " "));
     return score | (strstr(plain(prose), query->piece) ? IN_PROSE : 0);
 }
 
-/* An id or a message settles the matter, and a word in prose is the last resort. */
+/* An id or a message settles the matter, and a mere consequence is the last resort. */
 static int least_shown(int best)
 {
     if (best >= SAME_MESSAGE)
         return best >= SAME_ID ? SAME_ID : SAME_MESSAGE;
-    return best > IN_PROSE ? OTHER_FORM_OF_CALL : IN_PROSE;
+    if (best >= OTHER_FORM_OF_CALL)
+        return OTHER_FORM_OF_CALL;
+    return best >= IN_PROSE ? IN_PROSE : SAME_CONSEQUENCE;
 }
 
 struct matches look_up(const char *text)

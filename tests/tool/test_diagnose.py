@@ -53,7 +53,8 @@ def test_names_the_fix_for_wrong_data_where_the_plugins_are_installed_to_observe
                    env={**jobs.PLUGIN_PATH, "OMPI_MCA_hotfix_mode": "observe",
                         "OMPI_MCA_hotfix_enable": "all", "OMPI_MCA_hotfix_log": tmp_path / "log"})
     assert_verdict(job, "cured by self_alltoallw_offsets.",
-                   "Stock (the installed plugins turned off): failed 1 of 1 runs (--expect")
+                   "Stock (the installed plugins turned off): failed 1 of 1 runs (--expect",
+                   "--mca hotfix_mode repair")
     assert not list((tmp_path / "log").iterdir()), "the runs went into the site's log"
 
 
@@ -162,11 +163,13 @@ def test_ends_what_it_started_and_nothing_else(tmp_path, ending):
 
 
 def test_mistakes_cost_no_run(tmp_path):
+    (tmp_path / "try #2").mkdir()
     for arguments, complaint, status in [
             ([], "needs a command", 2), (["--without", "x", "/bin/true"], 'no fix "x"', 2),
             (["/bin/true", "--mca", "hotfix_disable", "all"], "sets hotfix_disable itself", 2),
             (["mpirnu"], "cannot run mpirnu: it is not on PATH", 1),
             (["--expect", "./chek", "/bin/true"], "cannot run ./chek: No such file", 1),
+            (["--output", "try #2", "/bin/true"], "Open MPI cannot pass on", 1),
             (["--output", "/nowhere", "/bin/true"], "cannot make a directory in /nowhere", 1)]:
         fails_with(complaint, finish(start(tmp_path, *arguments)), status)
-    assert not list(tmp_path.glob("ompi-hotfix-diagnose.*"))
+    assert not list(tmp_path.rglob("ompi-hotfix-diagnose.*"))

@@ -64,6 +64,19 @@ def test_observes_then_repairs_and_uninstall_undoes_both(sandbox, tmp_path):
 
 
 @pytest.mark.once
+def test_a_log_that_only_root_can_write_is_named(sandbox, tmp_path):
+    log = tmp_path / "log"
+    log.mkdir(0o755)
+    fails_with("other users' jobs cannot write there", tool("install", "--log", log))
+    sandbox.assert_untouched()
+    log.chmod(0o1733)
+    succeeds(tool("install", "--log", log))
+    log.chmod(0o755)
+    [problem] = status()["setting_problems"]
+    assert "other users' jobs cannot write there" in problem
+
+
+@pytest.mark.once
 def test_a_mode_that_another_line_outranks_is_taken_back(home):
     settings = home / ".openmpi/mca-params.conf"
     succeeds(tool("install", "--user", "--log", "SYSLOG"))

@@ -227,7 +227,7 @@ def test_the_user_is_the_owner_of_the_file(directory, wildcard):
 def test_a_user_sees_only_their_own_jobs(directory):
     leave(directory, USER2, event(run="2", uid=USER2))
     as_user1 = [*log.as_user(USER1), shutil.copy(install.TOOL, directory.parent)]
-    fails_with("Permission denied", run_report(directory, program=as_user1))
+    fails_with("denied; read a shared log as root", run_report(directory, program=as_user1))
     directory.chmod(0o777)
     assert "any user can remove" in run_report(directory).stderr
     directory.chmod(0o1777)

@@ -5,6 +5,7 @@
 #include "tool/lib/capture.h"
 #include "tool/lib/files.h"
 #include "tool/lib/printable.h"
+#include "tool/site/log_place.h"
 #include "tool/site/ompi.h"
 
 #include <errno.h>
@@ -80,7 +81,11 @@ static bool has_plugins_installed(const struct options *options)
 static const char *make_directory(const char *parent)
 {
     char *absolute = realpath(parent, NULL);
-    char *made = absolute ? mkdtemp(text_of("%s/ompi-hotfix-diagnose.XXXXXX", absolute)) : NULL;
+    char *pattern = absolute ? text_of("%s/ompi-hotfix-diagnose.XXXXXX", absolute) : NULL;
+    if (pattern && log_path_problem(pattern))
+        fail(EXIT_FAILURE, "the runs need another directory, which --output names. %s",
+             log_path_problem(pattern));
+    char *made = pattern ? mkdtemp(pattern) : NULL;
     if (!made)
         fail(EXIT_FAILURE, "cannot make a directory in %s: %s. Name another place with --output.",
              printable(parent), strerror(errno));

@@ -36,8 +36,8 @@ static const struct {
                                  "of ompi-hotfix."},
     [DIAGNOSIS_NO_PLUGINS] = {false, "none. No rank had a fix on, so every run was as on stock.",
                               "The job may end before MPI_Init, run in a container or on another "
-                              "MPI, or reset its environment.\nTry: ompi-hotfix run -- ompi-hotfix "
-                              "status"},
+                              "MPI, reset its environment, or have hotfix_log set for it.\n"
+                              "Try: ompi-hotfix run -- ompi-hotfix status"},
     [DIAGNOSIS_OVERRULED] =
         {false, "none. The job does not let diagnose switch the fixes.",
          "Take hotfix_enable, hotfix_disable and hotfix_mode out of the script, "
@@ -119,7 +119,14 @@ bool print_verdict(const struct experiment *experiment, const struct diagnosis *
     if (is_harm)
         printf("Turn it off for this job: mpirun --mca hotfix_disable %s ...\n",
                joined(split(ids, ", "), ","));
-    puts(verdicts[diagnosis->kind].advice);
+    /* `run` keeps the site's settings, so it would change nothing where the plugins are there. */
+    if (is_cure && is_installed)
+        puts("The plugins are installed, and \"ompi-hotfix status\" shows whether jobs get the "
+             "fix.\n"
+             "If it only observes, add: --mca hotfix_mode repair --mca hotfix_observe none\n"
+             "If hotfix_disable turns it off, take it out of that list.");
+    else
+        puts(verdicts[diagnosis->kind].advice);
     print_doubts(experiment, diagnosis);
     return verdicts[diagnosis->kind].is_answer;
 }

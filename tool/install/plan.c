@@ -83,13 +83,14 @@ static void plan_edits(struct plan *plan, const struct ompi *ompi, const struct 
 }
 
 /* A log that was set before may be on a file system that only the compute nodes have. */
-static void plan_log(struct plan *plan)
+static void plan_log(struct plan *plan, const struct target *target)
 {
     const char *log = plan->settings.log;
     if (!is_log_directory(log) || same_text(log, plan->settings_before.log))
         return;
     plan->log_directory = exists(log) ? NULL : log;
-    const char *problem = exists(log) ? log_directory_problem(log) : why_unwritable(log);
+    const char *problem =
+        exists(log) ? log_directory_problem(log, !target->is_users) : why_unwritable(log);
     if (!problem && !exists(parent_of(log)))
         problem = text_of("there is no %s to hold the log's directory", parent_of(log));
     if (problem)
@@ -105,7 +106,7 @@ struct plan make_plan(const struct ompi *ompi, const struct target *target,
     add_missing_directories(&plan, target->directory);
     plan_plugins(&plan, target, record);
     plan_edits(&plan, ompi, target, trial);
-    plan_log(&plan);
+    plan_log(&plan, target);
     return plan;
 }
 

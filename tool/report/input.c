@@ -161,7 +161,9 @@ void read_log(struct log_reader *reader, const char *path)
     struct source input = {reader, "standard input", STDIN_FILENO, .is_believed = true};
     if (is_input ? !read_lines(&input) : !read_named(reader, path)) {
         const char *why = strerror(errno);
-        fail(EXIT_FAILURE, "cannot read %s: %s", is_input ? input.name : printable(path), why);
+        const char *hint = errno == EACCES && geteuid() != 0 ? "; read a shared log as root" : "";
+        fail(EXIT_FAILURE, "cannot read %s: %s%s", is_input ? input.name : printable(path), why,
+             hint);
     }
 }
 

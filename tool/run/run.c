@@ -140,8 +140,9 @@ static void apply_settings(const struct options *options)
     if (log)
         set_parameter("hotfix_log", log[0] ? log : "none");
     /* A log is not worth a job. */
-    if (is_log_directory(log) && make_log_directory(log, false) && log_directory_problem(log))
-        complain("%s", log_directory_problem(log));
+    if (is_log_directory(log) && make_log_directory(log, false) &&
+        log_directory_problem(log, false))
+        complain("%s", log_directory_problem(log, false));
 }
 
 static int command_run(const struct options *options)

@@ -24,6 +24,15 @@ static bool survives_the_way(const char *path)
     return !strstr(path, ":~/") && same_text(setting.place, path);
 }
 
+const char *log_path_problem(const char *path)
+{
+    if (survives_the_way(path))
+        return NULL;
+    return text_of("Open MPI cannot pass on \"%s\". Choose a path without any of \"$`\\! and "
+                   "without a blank at its end or before # or ;",
+                   hotfix_show(path, strlen(path)).text);
+}
+
 const char *log_place_of(const struct options *options)
 {
     const char *text = option_text(options, &log_option);
@@ -41,11 +50,8 @@ const char *log_place_of(const struct options *options)
             fail(EXIT_USAGE, "--log needs an absolute path here: %s", strerror(errno));
         path = text_of("%s/%s", here, path);
     }
-    if (!survives_the_way(path))
-        fail(EXIT_USAGE,
-             "--log: Open MPI cannot pass on \"%s\". Choose a path without any of \"$`\\! and "
-             "without a blank at its end or before # or ;",
-             hotfix_show(path, strlen(path)).text);
+    if (log_path_problem(path))
+        fail(EXIT_USAGE, "--log: %s", log_path_problem(path));
     return path;
 }
 
@@ -54,7 +60,7 @@ bool is_log_directory(const char *place)
     return place && place[0] && !same_text(place, "syslog");
 }
 
-const char *log_directory_problem(const char *directory)
+const char *log_directory_problem(const char *directory, bool is_for_all)
 {
     struct stat status;
     const char *why = NULL;
@@ -62,6 +68,8 @@ const char *log_directory_problem(const char *directory)
         why = strerror(errno);
     else if ((status.st_mode & S_IWOTH) && !(status.st_mode & S_ISVTX))
         why = "any user can remove the others' records; give it mode 1733";
+    else if (is_for_all && geteuid() == 0 && !(status.st_mode & (S_IWGRP | S_IWOTH)))
+        why = "other users' jobs cannot write there; give it mode 1733";
     return why ? text_of("the log's directory %s: %s",
                          hotfix_show(directory, strlen(directory)).text, why)
                : NULL;

@@ -12,8 +12,12 @@ const char *log_place_of(const struct options *options);
 
 bool is_log_directory(const char *place);
 
-/* Why this user's jobs cannot safely log there, or NULL. */
-const char *log_directory_problem(const char *directory);
+/* Why jobs would read this absolute path otherwise as their hotfix_log, or NULL. */
+const char *log_path_problem(const char *path);
+
+/* Why this user's jobs cannot safely log there, or NULL. Root can write anywhere, so for root
+ * `is_for_all` asks about the jobs of other users. */
+const char *log_directory_problem(const char *directory, bool is_for_all);
 
 /* Everyone can add files to a shared one, and nobody can list it or touch another's file. */
 bool make_log_directory(const char *directory, bool is_shared);

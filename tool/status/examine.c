@@ -163,9 +163,14 @@ static void examine_settings(struct status *status)
         if (!strstr(known, problems_here.items[i]))
             append(&status->setting_problems, problems_here.items[i]);
     struct list logs = survey_values(&status->survey, "log", "");
-    for (size_t i = 0; i < logs.count; i++)
-        if (is_log_directory(logs.items[i]) && log_directory_problem(logs.items[i]))
-            append(&status->setting_problems, log_directory_problem(logs.items[i]));
+    const char *sites = installed_settings_in(target_of(&status->ompi, false).parameter_file).log;
+    for (size_t i = 0; i < logs.count; i++) {
+        const char *log = logs.items[i];
+        const char *problem =
+            is_log_directory(log) ? log_directory_problem(log, same_text(log, sites)) : NULL;
+        if (problem)
+            append(&status->setting_problems, problem);
+    }
 }
 
 /* NULL if there was no process, or none gave a value. */

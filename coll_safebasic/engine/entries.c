@@ -3,24 +3,24 @@
 
 #include "coll_safebasic/engine/long_path.h"
 #include "coll_safebasic/engine/short_path.h"
-#include "coll_safebasic/engine/traits.h"
 
-/* The body of an entry. The long path describes the call afresh, since the compiler keeps `call` in
- * registers only if it is never copied. Writing it to memory would take longer than all of the
- * short path. */
-#define EITHER_PATH(its_kind, its_form, ...)                                         \
-    struct call call = CALL(its_kind, its_form, __VA_ARGS__);                        \
-    assign_roles(&call);                                                             \
-    int traits = traits_of(&call);                                                   \
-    if (OPAL_LIKELY(!(traits & call.module->triggers[slot_of(its_kind, its_form)]))) \
-        return take_short_path(&call);                                               \
-    LONG_PATH(its_kind, its_form, traits, __VA_ARGS__)
+/* The body of an entry. The short path comes twice, so that the compiler knows in each which sides
+ * are used. The long path describes the call afresh, since the compiler keeps `call` in registers
+ * only if it is never copied. Writing it to memory would take longer than all of the short path. */
+#define EITHER_PATH(its_kind, its_form, ...)                    \
+    struct call call = CALL(its_kind, its_form, __VA_ARGS__);   \
+    assign_roles(&call);                                        \
+    if (OPAL_LIKELY(!call.in_place && triggers_no_rule(&call))) \
+        return take_short_path(&call);                          \
+    if (call.in_place && triggers_no_rule(&call))               \
+        return take_short_path(&call);                          \
+    LONG_PATH(its_kind, its_form, __VA_ARGS__)
 
-#define LONG_PATH(its_kind, its_form, its_traits, ...)   \
+#define LONG_PATH(its_kind, its_form, ...)               \
     struct repair repair;                                \
     repair.call = CALL(its_kind, its_form, __VA_ARGS__); \
     assign_roles(&repair.call);                          \
-    return safebasic_take_long_path(&repair, its_traits)
+    return safebasic_take_long_path(&repair)
 
 /* Each shape of argument list has its PARAMETERS, and the FIELDS that they fill. */
 /* clang-format off */
@@ -136,8 +136,7 @@
     static int persistent(shape##_PARAMETERS details ompi_communicator_t *comm, ompi_info_t *info, \
                           ompi_request_t **request, mca_coll_base_module_t *module) \
     { \
-        LONG_PATH(kind, PERSISTENT, safebasic_traits_of(&repair.call), .info = info, \
-                  .request = request, shape##_FIELDS details); \
+        LONG_PATH(kind, PERSISTENT, .info = info, .request = request, shape##_FIELDS details); \
     }
 /* NOLINTEND(bugprone-macro-parentheses) */
 

@@ -15,7 +15,8 @@ struct walk {
     int traits;
 };
 
-__attribute__((noinline)) int safebasic_traits_of(const struct call *call)
+/* One copy of traits_of, for calls whose kind is known only at run time. */
+static __attribute__((noinline)) int traits_of_any(const struct call *call)
 {
     return traits_of(call);
 }
@@ -109,7 +110,7 @@ static inline struct request_to_repair examine(struct repair *repair, struct wal
 
 static struct request_to_repair next_request(const struct call *call, struct walk walk)
 {
-    walk.traits = walk.left ? safebasic_traits_of(call) : 0;
+    walk.traits = walk.left ? traits_of_any(call) : 0;
     for (const struct stage *stage; (stage = next_stage(&walk));) {
         enum diagnosis diagnosis = repairs(stage, call) ? stage->rule->detect(call) : SOUND;
         if (diagnosis != SOUND)
@@ -183,9 +184,10 @@ static int run_part(const struct call *part)
     return conclude(&repair, apply_rules(&repair, next_request(part, start_walk(part, 0))));
 }
 
-int safebasic_take_long_path(struct repair *repair, int traits)
+int safebasic_take_long_path(struct repair *repair)
 {
     struct call *call = &repair->call;
+    int traits = traits_of_any(call);
     repair->plan = (struct plan){0};
     repair->packed_result = NULL;
     repair->run_part = run_part;

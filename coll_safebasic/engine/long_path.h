@@ -4,10 +4,7 @@
 
 #include "coll_safebasic/lib/repair.h"
 
-/* traits_of for a call whose kind is known only at run time. */
-int safebasic_traits_of(const struct call *call);
-
 /* Runs or starts repair->call. The other fields need no value. */
-int safebasic_take_long_path(struct repair *repair, int traits);
+int safebasic_take_long_path(struct repair *repair);
 
 #endif

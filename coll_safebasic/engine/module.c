@@ -114,7 +114,7 @@ static void give_slots_back(safebasic_module_t *module, struct hotfix_coll_slot 
         int slot = slot_of(__builtin_ctz((unsigned)kinds), BLOCKING);
         module->below[slot] = table[slot];
     }
-    hotfix_coll_write_slots(table, module->below);
+    hotfix_coll_copy_slots(table, module->below);
     hotfix_coll_add_references(&module->super, 1 - module->slots_taken);
     module->slots_taken = 0;
     keep_as_spare(module);
@@ -177,7 +177,7 @@ static void note_sync_and_han(safebasic_module_t *module, ompi_communicator_t *c
 static int enable(mca_coll_base_module_t *base, ompi_communicator_t *comm)
 {
     safebasic_module_t *module = (safebasic_module_t *)base;
-    memcpy(module->below, hotfix_coll_slots(comm), sizeof module->below);
+    hotfix_coll_copy_slots(module->below, hotfix_coll_slots(comm));
     module->inter = OMPI_COMM_IS_INTER(comm);
     module->size = hotfix_comm_local_group(comm)->grp_proc_count;
     module->peers = hotfix_comm_remote_group(comm)->grp_proc_count;

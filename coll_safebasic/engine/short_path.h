@@ -3,9 +3,15 @@
 #ifndef SAFEBASIC_SHORT_PATH_H
 #define SAFEBASIC_SHORT_PATH_H
 
+#include "coll_safebasic/engine/traits.h"
 #include "coll_safebasic/fixes/coll_freed_handles.h"     /* inlined, since it sees every request */
 #include "coll_safebasic/fixes/coll_ignored_arguments.h" /* inlined, since most gathers have some */
 #include "coll_safebasic/lib/stock.h"
+
+SPECIALISED bool triggers_no_rule(const struct call *call)
+{
+    return !(traits_of(call) & call->module->triggers[slot_of(call->kind, call->form)]);
+}
 
 SPECIALISED void before_stock(struct call *call)
 {

@@ -277,7 +277,11 @@ static enum diagnosis detect_odd_bounds(const struct call *call)
         return SOUND;
     if (call->form != BLOCKING || (call->receive.used && !call->receive.buffer))
         return EXPOSED;
-    return several && call->kind == ALLREDUCE ? in_blocking_allreduce(call, operand) : SOUND;
+    enum diagnosis diagnosis =
+        several && call->kind == ALLREDUCE ? in_blocking_allreduce(call, operand) : SOUND;
+    /* mca_coll_cuda_allreduce and its like copy a device's buffer from its address on. */
+    bool may_be_staged = safebasic_stock_of(slot_below(call)->module) == STOCK_CUDA;
+    return may_be_staged && diagnosis != HIT ? EXPOSED : diagnosis;
 }
 
 static const struct coll_rule odd_bounds = {

@@ -1,5 +1,7 @@
 #include "common/host/coll_table.h"
 
+#include <string.h>
+
 /* 5.0.10 added one pointer to the module, and one to the table in front of this list. */
 opal_list_t *hotfix_coll_enabled_modules(ompi_communicator_t *comm)
 {
@@ -21,4 +23,11 @@ struct hotfix_coll_slot hotfix_coll_slot_under(ompi_communicator_t *comm,
             found = (struct hotfix_coll_slot){function, item->ac_module};
     }
     return found;
+}
+
+/* With a constant size GCC would copy a word at a time. */
+void hotfix_coll_copy_slots(struct hotfix_coll_slot *to, const struct hotfix_coll_slot *from)
+{
+    volatile size_t size = HOTFIX_COLL_SLOTS * sizeof *to;
+    memcpy(to, from, size);
 }

@@ -50,15 +50,8 @@ static inline bool hotfix_coll_is_filled(const struct hotfix_coll_slot *slots)
     return slots[blocking / sizeof *slots].module && slots[nonblocking / sizeof *slots].module;
 }
 
-/* HOTFIX_WRITE for all slots at once. */
-static inline void hotfix_coll_write_slots(struct hotfix_coll_slot *table,
-                                           const struct hotfix_coll_slot *slots)
-{
-    struct __attribute__((may_alias)) all {
-        struct hotfix_coll_slot slots[HOTFIX_COLL_SLOTS];
-    };
-    HOTFIX_WRITE(*(struct all *)table, *(const struct all *)slots);
-}
+/* Copies all slots; into a communicator's table, it stands for HOTFIX_WRITE. */
+void hotfix_coll_copy_slots(struct hotfix_coll_slot *to, const struct hotfix_coll_slot *from);
 
 /* Each slot holds a reference. While a communicator is being made or freed no other thread sees its
  * modules, and the list of enabled modules keeps them alive, so this needs neither an atomic nor a

@@ -56,7 +56,7 @@ def run_steps(directory, ranks, *command, env, **options):
 @pytest.mark.parametrize("program, expected, env, nodes", [
     ("findings_on_nodes", ON_NODES, platforms.HAN, "2,2"),
     ("findings_on_one_node", ON_ONE_NODE, FORCED, None)], ids=["nodes", "one-node"])
-def test_only_a_hit_goes_wrong_and_only_when_observed(program, expected, env, nodes, mode, tmp_path):
+def test_only_an_observed_hit_goes_wrong(program, expected, env, nodes, mode, tmp_path):
     def outcome(finding):
         spoiled = mode == "observe" and finding and finding.endswith("hit")
         return {word for word in (finding, spoiled and SPOILED) if word}

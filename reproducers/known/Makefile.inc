@@ -1,25 +1,60 @@
 reproduce_SOURCES += \
+    reproducers/known/atomic_mode_ignored.c \
+    reproducers/known/avx_saturated_sum.c \
     reproducers/known/cm_bsend_restart.c \
     reproducers/known/cm_truncated_receive.c \
     reproducers/known/create_group_wildcard.c \
+    reproducers/known/dist_graph_on_cart.c \
+    reproducers/known/dist_graph_reordered.c \
     reproducers/known/empty_type_truncation.c \
+    reproducers/known/external32_long.c \
+    reproducers/known/external32_long_double.c \
+    reproducers/known/external32_records.c \
+    reproducers/known/info_empty_value.c \
+    reproducers/known/iread_eof.c \
     reproducers/known/isendrecv_truncation.c \
+    reproducers/known/iwrite_refused.c \
     reproducers/known/lib/files.c \
     reproducers/known/lib/files.h \
+    reproducers/known/lib/partitioned.c \
+    reproducers/known/lib/partitioned.h \
+    reproducers/known/lib/truncated.h \
     reproducers/known/lib/workaround.h \
+    reproducers/known/long_file_path.c \
     reproducers/known/monitoring_ignored_arguments.c \
     reproducers/known/neighbor_allgather_one_way.c \
     reproducers/known/offload_mixed_types.c \
+    reproducers/known/one_letter_file.c \
     reproducers/known/overlapping_idup.c \
+    reproducers/known/parrived_inactive.c \
+    reproducers/known/partitioned_bystander.c \
+    reproducers/known/partitioned_extent.c \
+    reproducers/known/partitioned_mixed_types.c \
+    reproducers/known/partitioned_proc_null.c \
+    reproducers/known/partitioned_same_tag.c \
+    reproducers/known/partitioned_unstarted.c \
+    reproducers/known/persistent_error_frees.c \
+    reproducers/known/persistent_error_lost.c \
     reproducers/known/preallocate_overwrites.c \
+    reproducers/known/preallocate_write_only.c \
     reproducers/known/proc_null_arguments.c \
     reproducers/known/pt2pt_short_int.c \
     reproducers/known/rdma_fragment_limit.c \
+    reproducers/known/read_all_eof.c \
     reproducers/known/reconnect_on_one_port.c \
+    reproducers/known/seek_end_long_file.c \
     reproducers/known/seek_end_view.c \
+    reproducers/known/seek_shared_end.c \
+    reproducers/known/struct_over_2g.c \
+    reproducers/known/sync_other_file.c \
+    reproducers/known/topo_map_surplus.c \
     reproducers/known/tuned_rules_bruck.c \
     reproducers/known/ucx_nonblocking_accumulate.c \
+    reproducers/known/unsigned_long_order.c \
     reproducers/known/window_without_component.c \
-    reproducers/known/write_all_holes.c
+    reproducers/known/windows_on_split.c \
+    reproducers/known/write_all_holes.c \
+    reproducers/known/write_all_race.c \
+    reproducers/known/write_all_refused.c
 
 dist_reproducer_DATA += reproducers/known.cases

@@ -1,6 +1,8 @@
 #include "reproducers/known/lib/files.h"
 
 #include <errno.h>
+#include <signal.h>
+#include <sys/resource.h>
 
 enum {
     MARK = 0xff
@@ -40,4 +42,26 @@ long changed_bytes(struct shared_file file, off_t first, off_t end)
     for (size_t i = 0; i < length; i++)
         changed += bytes[i] != MARK;
     return changed;
+}
+
+void refuse_far_writes(void)
+{
+    signal(SIGXFSZ, SIG_IGN);
+    if (setrlimit(RLIMIT_FSIZE, &(struct rlimit){REFUSED_OFFSET, REFUSED_OFFSET}) != 0)
+        give_up("cannot limit the size of files: %s", strerror(errno));
+}
+
+int create_and_delete(const char *path)
+{
+    MPI_File file;
+    int mode = MPI_MODE_CREATE | MPI_MODE_EXCL | MPI_MODE_WRONLY | MPI_MODE_DELETE_ON_CLOSE;
+    int status = MPI_File_open(MPI_COMM_SELF, path, mode, MPI_INFO_NULL, &file);
+    return status == MPI_SUCCESS ? MPI_File_close(&file) : status;
+}
+
+int count_of(const MPI_Status *status, MPI_Datatype type)
+{
+    int count;
+    MUST(MPI_Get_count(status, type, &count));
+    return count;
 }

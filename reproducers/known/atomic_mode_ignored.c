@@ -1,0 +1,36 @@
+/* In atomic mode, overlapping accesses take effect one after the other. Stock's fbtl/posix accepts
+ * the mode and takes no lock, so a read can see pieces of two writes. */
+#include "reproducers/coll/lib/forms.h"
+#include "reproducers/known/lib/files.h"
+
+enum {
+    COUNT = 20000,
+    ROUNDS = 10
+};
+
+static bool reads_a_mixture(MPI_File file, int mark)
+{
+    static int values[COUNT];
+    for (int i = 0; i < COUNT; i++)
+        values[i] = mark;
+    MUST(MPI_File_write_at(file, 0, values, COUNT, MPI_INT, MPI_STATUS_IGNORE));
+    MUST(MPI_File_read_at(file, 0, values, COUNT, MPI_INT, MPI_STATUS_IGNORE));
+    return memcmp(values, values + 1, sizeof values - sizeof *values) != 0;
+}
+
+REPRODUCER(atomic_mode_ignored)
+{
+    int mixed = false;
+    need_ranks(2);
+    MPI_File file = open_marked_file(0, 2 * sizeof(int[COUNT])).handle;
+    MUST(MPI_File_set_view(file, 0, MPI_INT, resized(MPI_INT, sizeof(int[2])), "native",
+                           MPI_INFO_NULL));
+    MUST(MPI_File_set_atomicity(file, true));
+    reach_defect();
+    for (int round = 0; round < ROUNDS && !mixed; round++) {
+        mixed = reads_a_mixture(file, round * world_size + world_rank);
+        MUST(MPI_Allreduce(MPI_IN_PLACE, &mixed, 1, MPI_INT, MPI_LOR, MPI_COMM_WORLD));
+    }
+    MUST(MPI_File_close(&file));
+    expect(!mixed, "a read saw pieces of two writes");
+}

@@ -4,7 +4,7 @@
 #include <string.h>
 
 enum {
-    FIRST_CAPACITY = 8
+    FIRST_CAPACITY = 4
 };
 
 /* Regular addresses must give irregular priorities, or the tree degenerates. */

@@ -48,13 +48,17 @@ int opal_hash_table_get_value_ptr(void *table, const void *key, size_t size, voi
 /* osc/ucx has begun to change its table when it calls this. */
 int8_t ucp_mem_map(void *context, const void *parameters, void **handle)
 {
-    return refuses_memory ? (int8_t)-1 : OF_UCX(ucp_mem_map)(context, parameters, handle);
+    if (refuses_memory)
+        return -1;
+    return OF_UCX(ucp_mem_map)(context, parameters, handle);
 }
 
 /* 4.1 unmaps what it failed to map. */
 int8_t ucp_mem_unmap(void *context, void *handle)
 {
-    return refuses_memory ? (int8_t)0 : OF_UCX(ucp_mem_unmap)(context, handle);
+    if (refuses_memory)
+        return 0;
+    return OF_UCX(ucp_mem_unmap)(context, handle);
 }
 
 #pragma GCC visibility pop

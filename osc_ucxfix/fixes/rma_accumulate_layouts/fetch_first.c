@@ -40,7 +40,9 @@ static int8_t put_after_fetch(void *endpoint, void *data, size_t size, uint64_t 
         const struct operation *operation = watched.operation;
         watched.operation = NULL;
         watched.is_fetching = false;
-        int8_t status = is_to_wait(watched.window, operation) ? ucp_flush(endpoint) : (int8_t)0;
+        int8_t status = 0;
+        if (is_to_wait(watched.window, operation))
+            status = ucp_flush(endpoint);
         if (status != 0)
             return status;
     }

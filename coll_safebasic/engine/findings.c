@@ -25,7 +25,8 @@ static void describe_side(const struct side *side, const char *name, char text[P
     text[0] = '\0';
     if (!side->used)
         return;
-    if (!side->types)
+    /* A rank without neighbours may pass NULL for an array of types. */
+    if (side->type)
         describe_type(side->type, type, sizeof type);
     if (side->counts)
         snprintf(text, PART_SIZE, ", %s counts x %s", name, type);

@@ -129,8 +129,9 @@ static enum hotfix_finding detect_on_rdma(const struct window *window,
     if (is_in_memory(window, operation->rank) || !has_atomic_size(element) ||
         !is_beyond_atomics(operation->op, element) || !has_short_part(window, operation))
         return HOTFIX_SOUND;
-    return operation->op == MPI_SUM && is_over_network(window, operation->rank) ? HOTFIX_HIT
-                                                                                : HOTFIX_EXPOSED;
+    bool adds_as_integer = operation->op == MPI_SUM && !window->float_atomics;
+    return adds_as_integer && is_over_network(window, operation->rank) ? HOTFIX_HIT
+                                                                       : HOTFIX_EXPOSED;
 }
 
 enum {

@@ -72,7 +72,7 @@ static void allow_overtaking(void)
 static void abandon_a_failed_receive(void)
 {
     MPI_Comm comm;
-    MPI_Request receive;
+    MPI_Request receive = MPI_REQUEST_NULL;
     MPI_Comm_dup(MPI_COMM_WORLD, &comm);
     if (world_rank == 0)
         MUST(MPI_Send(out, sound ? 1 : 2, MPI_INT, 1, 0, comm));

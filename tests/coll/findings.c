@@ -138,14 +138,15 @@ static void call_between_groups(MPI_Op join)
 /* Blocks of two ints, forward or backward. */
 static void exchange_pairs(const char *name, int direction)
 {
-    int *out = scratch(2 * RANKS, sizeof *out), *in = ints_from(-99, 2 * RANKS);
+    int *out = ints_from(0, 2 * RANKS), *in = ints_from(-99, 2 * RANKS);
     int twos[RANKS], offsets[RANKS];
     MPI_Datatype types[RANKS];
     for (int peer = 0; peer < RANKS; peer++) {
-        out[2 * peer] = 2 * world_rank;
-        out[2 * peer + 1] = 2 * world_rank + 1;
+        int first = 2 * peer;
+        out[first] = 2 * world_rank;
+        out[first + 1] = 2 * world_rank + 1;
         twos[peer] = 2;
-        offsets[peer] = (2 * peer + (direction < 0)) * (int)sizeof(int);
+        offsets[peer] = (first + (direction < 0)) * (int)sizeof(int);
         types[peer] = resized(MPI_INT, direction * (MPI_Aint)sizeof(int));
     }
     step(name);

@@ -128,7 +128,8 @@ static __attribute__((noinline)) int after_refusal(struct window *window,
 static int watch(struct window *window, const struct operation *operation)
 {
     const struct buffer *target = &operation->target;
-    if (is_derived(target) && (target->type->super.true_lb < 0 || type_extent(target->type) < 0)) {
+    if (is_derived(target) && target->count > 0 &&
+        (target->type->super.true_lb < 0 || type_extent(target->type) < 0)) {
         note_operation(window, FIX_rdma_dynamic_regions, HOTFIX_EXPOSED, operation);
         if (note_repair(window, FIX_rdma_dynamic_regions))
             return try_otherwise(window, operation);

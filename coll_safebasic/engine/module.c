@@ -71,6 +71,8 @@ static inline void leave_slot(safebasic_module_t *module, struct hotfix_coll_slo
     HOTFIX_WRITE(table[slot], module->below[slot]);
     module->below[slot].module = NULL;
     module->slots_taken--;
+    if (slot <= SCATTERV)
+        module->han_kinds &= ~ONLY(slot);
 }
 
 static void leave_empty_and_offloaded_slots(safebasic_module_t *module, ompi_communicator_t *comm)

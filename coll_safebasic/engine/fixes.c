@@ -33,7 +33,7 @@ static size_t list_stages(enum kind kind, enum form form, struct stage *stages)
                     !((*rule)->forms & ONLY(form)))
                     continue;
                 if (stages)
-                    stages[count] = (struct stage){*rule, fixes[i]->fix.id};
+                    stages[count] = (struct stage){*rule, fixes[i]->base.id};
                 count++;
             }
     return count;
@@ -64,16 +64,16 @@ const char *safebasic_arm_fixes(void)
 {
     const char *obstacle = list_all_stages();
     for (int i = 0; i < FIX_COUNT && !obstacle; i++)
-        if (hotfix_arm(&fixes[i]->fix))
-            hotfix_add(&safebasic_armed, fixes[i]->fix.id);
+        if (hotfix_arm(&fixes[i]->base))
+            hotfix_add(&safebasic_armed, fixes[i]->base.id);
     return obstacle;
 }
 
 void safebasic_disarm_fixes(void)
 {
     for (int i = 0; i < FIX_COUNT; i++)
-        if (hotfix_in(safebasic_armed, fixes[i]->fix.id))
-            hotfix_disarm(&fixes[i]->fix);
+        if (hotfix_in(safebasic_armed, fixes[i]->base.id))
+            hotfix_disarm(&fixes[i]->base);
     safebasic_armed = (hotfix_set){0};
     free(all_stages);
     all_stages = NULL;
@@ -96,6 +96,6 @@ void safebasic_survey_job(const char *why_all)
     for (int i = 0; i < FIX_COUNT; i++) {
         const char *why = why_all || !fixes[i]->why_idle ? why_all : fixes[i]->why_idle();
         if (why)
-            hotfix_not_in_use(fixes[i]->fix.id, why);
+            hotfix_not_in_use(fixes[i]->base.id, why);
     }
 }

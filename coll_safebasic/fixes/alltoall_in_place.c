@@ -125,6 +125,6 @@ static const struct coll_rule one_address = {
 };
 
 const struct coll_fix alltoall_in_place_fix = {
-    .fix = {.id = FIX_alltoall_in_place},
+    .base = {.id = FIX_alltoall_in_place},
     .rules = RULES(&one_address, &uniform_in_place, &vectors_in_place),
 };

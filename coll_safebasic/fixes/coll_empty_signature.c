@@ -156,6 +156,6 @@ static const struct coll_rule empty_edges = {
 };
 
 const struct coll_fix coll_empty_signature_fix = {
-    .fix = {.id = FIX_coll_empty_signature},
+    .base = {.id = FIX_coll_empty_signature},
     .rules = RULES(&empty_calls, &empty_types, &empty_edges),
 };

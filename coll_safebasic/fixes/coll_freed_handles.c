@@ -80,6 +80,6 @@ static const struct coll_rule alltoallw_types = {
 };
 
 const struct coll_fix coll_freed_handles_fix = {
-    .fix = {.id = FIX_coll_freed_handles},
+    .base = {.id = FIX_coll_freed_handles},
     .rules = RULES(&persistent_handles, &alltoallw_types),
 };

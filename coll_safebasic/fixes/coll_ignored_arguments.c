@@ -102,6 +102,6 @@ static const struct coll_rule han_in_place = {
 };
 
 const struct coll_fix coll_ignored_arguments_fix = {
-    .fix = {.id = FIX_coll_ignored_arguments},
+    .base = {.id = FIX_coll_ignored_arguments},
     .rules = RULES(&odd_arguments, &counted_calls, &han_in_place),
 };

@@ -77,6 +77,6 @@ static const struct coll_rule large_sums = {
 };
 
 const struct coll_fix coll_large_totals_fix = {
-    .fix = {.id = FIX_coll_large_totals},
+    .base = {.id = FIX_coll_large_totals},
     .rules = RULES(&large_counts, &han_scatter, &large_sums),
 };

@@ -93,6 +93,6 @@ static const struct coll_rule grid_tags = {
 };
 
 const struct coll_fix coll_tag_collisions_fix = {
-    .fix = {.id = FIX_coll_tag_collisions},
+    .base = {.id = FIX_coll_tag_collisions},
     .rules = RULES(&counter, &graph_creation, &grid_tags),
 };

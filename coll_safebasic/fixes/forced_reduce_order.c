@@ -93,6 +93,6 @@ static const struct coll_rule reduce_scatter = {
 };
 
 const struct coll_fix forced_reduce_order_fix = {
-    .fix = {.id = FIX_forced_reduce_order},
+    .base = {.id = FIX_forced_reduce_order},
     .rules = RULES(&reductions, &reduce_scatter),
 };

@@ -136,7 +136,7 @@ static const char *why_idle(void)
 }
 
 const struct coll_fix han_rank_order_fix = {
-    .fix = {.id = FIX_han_rank_order},
+    .base = {.id = FIX_han_rank_order},
     .rules = RULES(&agreement, &misplaced_blocks, &lost_block, &last_segment),
     .why_idle = why_idle,
 };

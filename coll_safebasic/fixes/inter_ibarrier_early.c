@@ -52,6 +52,6 @@ static const struct coll_rule early_exit = {
 };
 
 const struct coll_fix inter_ibarrier_early_fix = {
-    .fix = {.id = FIX_inter_ibarrier_early},
+    .base = {.id = FIX_inter_ibarrier_early},
     .rules = RULES(&early_exit),
 };

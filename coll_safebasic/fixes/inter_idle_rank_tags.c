@@ -48,6 +48,6 @@ static const struct coll_rule skipped_tags = {
 };
 
 const struct coll_fix inter_idle_rank_tags_fix = {
-    .fix = {.id = FIX_inter_idle_rank_tags},
+    .base = {.id = FIX_inter_idle_rank_tags},
     .rules = RULES(&skipped_tags),
 };

@@ -52,7 +52,7 @@ static const struct coll_rule reversed_operands = {
 };
 
 const struct coll_fix inter_reduce_order_fix = {
-    .fix = {.id = FIX_inter_reduce_order},
+    .base = {.id = FIX_inter_reduce_order},
     .rules = RULES(&reversed_operands),
     .why_idle = safebasic_why_basic_is_idle,
 };

@@ -33,6 +33,6 @@ static const struct coll_rule through_the_leader = {
 };
 
 const struct coll_fix inter_reduce_scatter_fix = {
-    .fix = {.id = FIX_inter_reduce_scatter},
+    .base = {.id = FIX_inter_reduce_scatter},
     .rules = RULES(&through_the_leader),
 };

@@ -35,7 +35,7 @@ static const struct coll_rule lost_requests = {
 };
 
 const struct coll_fix inter_scatter_wait_fix = {
-    .fix = {.id = FIX_inter_scatter_wait},
+    .base = {.id = FIX_inter_scatter_wait},
     .rules = RULES(&lost_requests),
     .why_idle = safebasic_why_basic_is_idle,
 };

@@ -25,7 +25,7 @@ static const struct coll_rule in_place_between_groups = {
 };
 
 const struct coll_fix inter_split_type_fix = {
-    .fix = {.id = FIX_inter_split_type},
+    .base = {.id = FIX_inter_split_type},
     .rules = RULES(&in_place_between_groups),
     .why_idle = safebasic_why_basic_is_idle,
 };

@@ -52,7 +52,7 @@ static const struct coll_rule through_the_leader = {
 };
 
 const struct coll_fix inter_vector_types_fix = {
-    .fix = {.id = FIX_inter_vector_types},
+    .base = {.id = FIX_inter_vector_types},
     .rules = RULES(&through_the_leader),
     .why_idle = why_idle,
 };

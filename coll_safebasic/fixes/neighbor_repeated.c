@@ -35,6 +35,6 @@ static const struct coll_rule swapped_blocks = {
 };
 
 const struct coll_fix neighbor_repeated_fix = {
-    .fix = {.id = FIX_neighbor_repeated},
+    .base = {.id = FIX_neighbor_repeated},
     .rules = RULES(&swapped_blocks),
 };

@@ -295,7 +295,7 @@ static const struct coll_rule odd_bounds = {
 };
 
 const struct coll_fix reduce_type_bounds_fix = {
-    .fix = {.id = FIX_reduce_type_bounds},
+    .base = {.id = FIX_reduce_type_bounds},
     .rules = RULES(&large_operands, &overlapping_elements, &interleaved_elements, &wide_spans,
                    &odd_bounds),
 };

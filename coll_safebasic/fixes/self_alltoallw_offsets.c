@@ -56,7 +56,7 @@ static const struct coll_rule scaled_offsets = {
 };
 
 const struct coll_fix self_alltoallw_offsets_fix = {
-    .fix = {.id = FIX_self_alltoallw_offsets},
+    .base = {.id = FIX_self_alltoallw_offsets},
     .rules = RULES(&scaled_offsets),
     .why_idle = why_idle,
 };

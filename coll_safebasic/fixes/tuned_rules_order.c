@@ -56,7 +56,7 @@ static const struct coll_rule reduce_scatter = {
 };
 
 const struct coll_fix tuned_rules_order_fix = {
-    .fix = {.id = FIX_tuned_rules_order, .arm = arm},
+    .base = {.id = FIX_tuned_rules_order, .arm = arm},
     .rules = RULES(&reductions, &reduce_scatter),
     .why_idle = why_idle,
 };

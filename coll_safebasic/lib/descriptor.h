@@ -98,7 +98,7 @@ struct coll_rule {
 };
 
 struct coll_fix {
-    struct hotfix_fix fix;
+    struct hotfix_fix base;
     const struct coll_rule *const *rules; /* up to a NULL */
     /* Why the job does not use what the fix mends, or NULL. May itself be NULL. */
     const char *(*why_idle)(void);

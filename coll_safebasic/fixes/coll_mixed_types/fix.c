@@ -12,7 +12,7 @@
 #include "coll_safebasic/fixes/coll_mixed_types/rules.h"
 
 const struct coll_fix coll_mixed_types_fix = {
-    .fix = {.id = FIX_coll_mixed_types},
+    .base = {.id = FIX_coll_mixed_types},
     .rules = RULES(&mixed_large_relays, &mixed_cut_at_any_size, &mixed_long_broadcasts,
                    &mixed_relayed_block, &mixed_cut_large_blocks, &mixed_bruck,
                    &mixed_overlapping_blocks, &mixed_backward_blocks, &mixed_confused_sides,

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: BSD-3-Clause
 # One make for the whole tree. Each folder lists its own files in a Makefile.inc.
 ACLOCAL_AMFLAGS = -I m4
 

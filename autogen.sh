@@ -1,4 +1,5 @@
 #!/bin/sh
+# SPDX-License-Identifier: BSD-3-Clause
 # Generates configure in a git checkout. A release tarball has it already.
 set -eu
 cd "$(dirname "$0")"

@@ -1,3 +1,4 @@
+dnl SPDX-License-Identifier: BSD-3-Clause
 AC_PREREQ([2.69])
 AC_INIT([ompi-hotfix], [0.2.0])
 AC_CONFIG_SRCDIR([common/catalogue.h])

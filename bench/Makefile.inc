@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: BSD-3-Clause
 # Benchmarks are built only by "make bench".
 BENCHMARKS =
 include bench/common/Makefile.inc

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: BSD-3-Clause
 """What a bench/*/suite.py lists."""
 import os
 import sys

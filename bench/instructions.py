@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: BSD-3-Clause
 """Counts, with callgrind, the instructions that the first rank executes inside the plugins.
 
 Open MPI's own include its polling, which depends on timing. So they are counted only in a job of

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* This process's memory, as the kernel counts it. */
 #ifndef BENCH_MEMORY_H
 #define BENCH_MEMORY_H

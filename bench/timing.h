@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* What the benchmark programs share. Each prints lines "RESULT name value unit", and bench/run
  * turns those of stock and fixed jobs into ratios. Smaller is better. */
 #ifndef BENCH_TIMING_H

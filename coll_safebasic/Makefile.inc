@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: BSD-3-Clause
 plugin_LTLIBRARIES += mca_coll_safebasic.la
 mca_coll_safebasic_la_CPPFLAGS = $(PLUGIN_CPPFLAGS)
 mca_coll_safebasic_la_LDFLAGS = $(PLUGIN_LDFLAGS)

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* coll/safebasic sits above the collectives that a communicator would have used. */
 #include "coll_safebasic/engine/fixes.h"
 #include "coll_safebasic/engine/module.h"

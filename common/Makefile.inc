@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: BSD-3-Clause
 # libcatalogue needs no MPI. libplugin is what every plugin carries.
 noinst_LTLIBRARIES += libcatalogue.la libplugin.la
 

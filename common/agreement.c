@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 #include "common/agreement.h"
 
 #include "common/host/runtime.h"

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* What all ranks conclude from the roll call. The records are final by then, and each rank reads
  * them in the same order, so all reach the same verdict without a message. */
 #ifndef HOTFIX_AGREEMENT_H

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 #include "common/catalogue.h"
 
 #include "common/lib/checksum.h"

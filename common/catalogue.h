@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* The catalogue of fixes. It needs no MPI, so the plugins and the tool share it. */
 #ifndef HOTFIX_CATALOGUE_H
 #define HOTFIX_CATALOGUE_H

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* What the fixes found in the program's calls, and what they did about it. Engines call these. */
 #ifndef HOTFIX_EVENTS_H
 #define HOTFIX_EVENTS_H

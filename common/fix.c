@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 #include "common/fix.h"
 
 #include "common/lib/assertion.h"

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* What the descriptors of all plugins have in common, and what a plugin's engine does with them. */
 #ifndef HOTFIX_FIX_H
 #define HOTFIX_FIX_H

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* The ids of the fixes, and sets of them. */
 #ifndef HOTFIX_FIX_SET_H
 #define HOTFIX_FIX_SET_H

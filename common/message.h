@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* Messages to the user. Each is one write to standard error, which starts "ompi-hotfix: ". */
 #ifndef HOTFIX_MESSAGE_H
 #define HOTFIX_MESSAGE_H

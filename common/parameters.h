@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* Every MCA parameter of the plugins. It needs no MPI, so the plugins and the tool share it. */
 #ifndef HOTFIX_PARAMETERS_H
 #define HOTFIX_PARAMETERS_H

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* The record that a process publishes about itself and the ranks that follow it. It is text, and
  * its first two words keep their meaning in every version. */
 #ifndef HOTFIX_PEER_RECORD_H

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* A plugin's life cycle, and which fixes apply to a communicator. */
 #ifndef HOTFIX_PLUGIN_H
 #define HOTFIX_PLUGIN_H

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* Open MPI release numbers, and lists of them such as "4.1,5.0.0-5.0.7". */
 #ifndef HOTFIX_RELEASE_H
 #define HOTFIX_RELEASE_H

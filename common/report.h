@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* Evidence of what the fixes did: MPI_T counters, and the output of hotfix_report. */
 #ifndef HOTFIX_REPORT_H
 #define HOTFIX_REPORT_H

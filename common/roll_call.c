@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 #include "common/roll_call.h"
 
 #include "common/host/exchange.h"

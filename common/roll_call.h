@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* A peer without the plugins would never answer a message, so each process publishes a record with
  * the runtime's start-up data instead. Before it does, it reads those of its branches in a tree,
  * and vouches for the ranks that are like it. Rank 0's record then covers a uniform job.

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* What the four plugins of a process know together.
  *
  * Each plugin is self-contained, with its own copy of common/. The first to register owns the

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: BSD-3-Clause
 plugin_LTLIBRARIES += mca_hook_hotfix.la
 mca_hook_hotfix_la_CPPFLAGS = $(PLUGIN_CPPFLAGS)
 mca_hook_hotfix_la_LDFLAGS = $(PLUGIN_LDFLAGS)

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* An include list such as OMPI_MCA_pml=ob1 keeps every other component from being loaded, ours
  * too. Hooks open before those frameworks, so this one adds our plugin as each of them opens.
  * The job's own setting, and what its children inherit, stay as they were. */

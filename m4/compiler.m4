@@ -1,3 +1,4 @@
+dnl SPDX-License-Identifier: BSD-3-Clause
 dnl HOTFIX_CHECK_COMPILER: C11, and the warning flags (WARNING_CFLAGS, ASSERTION_DEFS).
 AC_DEFUN([HOTFIX_CHECK_COMPILER], [
     AC_ARG_ENABLE([werror],

@@ -1,3 +1,4 @@
+dnl SPDX-License-Identifier: BSD-3-Clause
 dnl HOTFIX_CHECK_JANSSON: the library with which the tool reads the log. The plugins do not need
 dnl it. Sets JANSSON_LIBS and HAVE_JANSSON.
 AC_DEFUN([HOTFIX_CHECK_JANSSON], [

@@ -1,3 +1,4 @@
+dnl SPDX-License-Identifier: BSD-3-Clause
 dnl HOTFIX_OMPI_INFO(VARIABLE, KEY): one value of ompi_info's parsable output.
 AC_DEFUN([HOTFIX_OMPI_INFO],
     [$1=`printf '%s\n' "$hotfix_ompi_info" | sed -n 's/^$2://p' | sed 1q`])

@@ -1,3 +1,4 @@
+dnl SPDX-License-Identifier: BSD-3-Clause
 dnl HOTFIX_TRY_HEADERS(DIR, ACTION-IF-USABLE, ACTION-IF-NOT)
 dnl DIR is an include directory as "make install" of Open MPI leaves it: mpi.h, and the internal
 dnl headers under openmpi/. Sets OMPI_CPPFLAGS.

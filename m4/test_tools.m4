@@ -1,3 +1,4 @@
+dnl SPDX-License-Identifier: BSD-3-Clause
 dnl HOTFIX_CHECK_TEST_TOOLS: what "make check" needs. Sets PYTHON and HAVE_CMOCKA.
 AC_DEFUN([HOTFIX_CHECK_TEST_TOOLS], [
     AC_ARG_VAR([PYTHON], [a Python 3 that has pytest, for make check])

@@ -1,3 +1,4 @@
+dnl SPDX-License-Identifier: BSD-3-Clause
 dnl HOTFIX_CHECK_UCX: UCX's headers, which are optional. Sets UCX_CPPFLAGS and HAVE_UCX.
 AC_DEFUN([HOTFIX_CHECK_UCX], [
     AC_ARG_WITH([ucx],

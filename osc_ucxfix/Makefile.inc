@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: BSD-3-Clause
 plugin_LTLIBRARIES += mca_osc_ucxfix.la
 mca_osc_ucxfix_la_CPPFLAGS = $(PLUGIN_CPPFLAGS) $(UCX_CPPFLAGS)
 mca_osc_ucxfix_la_LDFLAGS = $(PLUGIN_LDFLAGS)

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* osc/ucxfix wins the selection, then lets the stock component that would have won make the
  * window, and replaces entries in that window's own function table. */
 #include "common/host/components.h"

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: BSD-3-Clause
 EXTRA_DIST += \
     debian/changelog debian/control debian/copyright debian/postinst debian/prerm debian/rules \
     debian/source/format debian/source/options \

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: BSD-3-Clause
 plugin_LTLIBRARIES += mca_pml_sync.la
 mca_pml_sync_la_CPPFLAGS = $(PLUGIN_CPPFLAGS)
 mca_pml_sync_la_LDFLAGS = $(PLUGIN_LDFLAGS)

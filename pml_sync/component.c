@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* pml/sync never wins the selection, because peers compare the name of their pml. It takes part,
  * loses, and patches the winner when the framework closes the losers. */
 #include "common/host/components.h"

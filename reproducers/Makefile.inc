@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: BSD-3-Clause
 noinst_LTLIBRARIES += libharness.la
 libharness_la_CPPFLAGS = $(PROGRAM_CPPFLAGS)
 libharness_la_LIBADD = -ldl

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 #include "reproducers/harness.h"
 #include "reproducers/verdict.h"
 

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* The harness of the reproducers: small valid MPI programs, all in one executable.
  *
  *   mpirun -n RANKS reproduce NAME [ARGUMENT...]

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* Notices that a reproducer fails, and says in which way. */
 #include "reproducers/verdict.h"
 #include "reproducers/harness.h"

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* What the harness's main function needs of verdict.c. The reproducers' part is in harness.h. */
 #ifndef REPRODUCERS_VERDICT_H
 #define REPRODUCERS_VERDICT_H

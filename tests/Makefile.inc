@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: BSD-3-Clause
 # Each folder of tests lists its own programs. Unit tests are named test-*.
 UNIT_TESTS =
 PRELOAD_LDFLAGS = -module -avoid-version -shared -rpath /nowhere

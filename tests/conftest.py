@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: BSD-3-Clause
 """Chooses the tests of a run, and counts them.
 
 The options choose among suites, and a run says how many tests each of the others has. Within the

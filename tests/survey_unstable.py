@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: BSD-3-Clause
 """The part of scripts/survey-unstable that runs the jobs."""
 import sys
 from collections import Counter, defaultdict

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: BSD-3-Clause
 """Every case of reproducers/*.cases, as a real job."""
 import re
 

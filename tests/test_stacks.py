@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: BSD-3-Clause
 """The cases again, on other stacks that clusters run: what stock passes there, we must pass."""
 import dataclasses
 

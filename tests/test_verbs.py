@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: BSD-3-Clause
 """The cases on a verbs device, in an emulated machine with soft-RoCE."""
 import pytest
 

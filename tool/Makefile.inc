@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: BSD-3-Clause
 bin_PROGRAMS += ompi-hotfix
 ompi_hotfix_LDADD = libcatalogue.la
 # The tool finds its files relative to itself, so an installed tree can be moved.

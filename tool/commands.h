@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* The tool's commands. Each is defined in its own file, and listed in main.c. */
 #ifndef TOOL_COMMANDS_H
 #define TOOL_COMMANDS_H

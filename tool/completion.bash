@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: BSD-3-Clause
 # Bash completion for ompi-hotfix. The verbs, options and ids come from the tool itself.
 # shellcheck shell=bash
 

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 #include "tool/commands.h"
 #include "tool/jobs/job.h"
 #include "tool/site/own_files.h"

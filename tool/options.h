@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* The command line after the command's name. A command defines its own options in its own file. */
 #ifndef TOOL_OPTIONS_H
 #define TOOL_OPTIONS_H

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* The commands that read the log, in a build that cannot. Nothing else needs Jansson. */
 #include "tool/commands.h"
 

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: BSD-3-Clause
 BENCHMARKS += bench-coll
 bench_coll_CPPFLAGS = $(PROGRAM_CPPFLAGS)
 bench_coll_LDFLAGS = $(PROGRAM_LDFLAGS)

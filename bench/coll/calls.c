@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 #include "bench/coll/calls.h"
 
 #define BLOCKS(buffer) a->buffer, a->count, a->type

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* The collectives that the benchmark can time. */
 #ifndef BENCH_COLL_CALLS_H
 #define BENCH_COLL_CALLS_H

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* The time or the scratch memory of collectives. Each argument is a call's name, followed by any
  * of these words, joined by colons; for example "allgather:i:inter:65536".
  *

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: BSD-3-Clause
 """Collectives: calls that stay with stock, algorithms that are replaced, and scratch memory."""
 from comparison import Comparison
 from support import cases

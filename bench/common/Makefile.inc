@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: BSD-3-Clause
 BENCHMARKS += bench-lifecycle
 bench_lifecycle_CPPFLAGS = $(PROGRAM_CPPFLAGS)
 bench_lifecycle_LDFLAGS = $(PROGRAM_LDFLAGS)

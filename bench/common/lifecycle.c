@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* The time and memory of MPI_Init, and of each communicator, window and request. */
 #include "bench/memory.h"
 #include "bench/timing.h"

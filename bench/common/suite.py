@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: BSD-3-Clause
 """What the plugins add to MPI_Init and to each object, as the job grows."""
 from comparison import Comparison
 from support import cases

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: BSD-3-Clause
 BENCHMARKS += bench-windows
 bench_windows_CPPFLAGS = $(PROGRAM_CPPFLAGS) $(UCX_CPPFLAGS)
 bench_windows_LDFLAGS = $(PROGRAM_LDFLAGS) -export-dynamic

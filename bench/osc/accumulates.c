@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* Rank 0's accumulates of pair and derived types on rank 1's memory, each with its flush, and the
  * memory that large ones take. A measure is named SHAPE_ELEMENTS.
  *

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* What dynamic windows cost to make, and what accumulates on them cost, on calls that stock gets
  * right. Each is measured at a usual size and at ten times that. The target is rank 1, or rank 0 if
  * that is alone. */

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* What one-sided calls cost beside many live windows or pending requests. */
 #include "bench/memory.h"
 #include "bench/timing.h"

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* With PRETEND_GPU set, UCP claims to support a GPU's memory, as it does on a node that has one. */
 #include <dlfcn.h>
 #include <stdlib.h>

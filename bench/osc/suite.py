@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: BSD-3-Clause
 """Our dynamic windows beside stock's and MPICH's, and what the shims cost on other windows."""
 import functools
 import subprocess

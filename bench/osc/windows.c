@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* Rank 0's operations on rank 1's memory, each with its flush, while rank 1 waits inside MPI.
  * It is plain MPI, so that MPICH can run it too. */
 #include "bench/memory.h"

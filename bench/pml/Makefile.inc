@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: BSD-3-Clause
 BENCHMARKS += bench-messages
 bench_messages_CPPFLAGS = $(PROGRAM_CPPFLAGS)
 bench_messages_LDFLAGS = $(PROGRAM_LDFLAGS)

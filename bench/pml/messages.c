@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* Point-to-point between two ranks. Every figure is the time of one message. All but the first use
  * a duplicate of MPI_COMM_WORLD, since some fixes pass over the predefined communicators.
  *

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: BSD-3-Clause
 """What pml/sync adds to a message with default settings, and the price of the probe."""
 from comparison import STOCK, Comparison, Side
 from support import cases

@@ -1,4 +1,5 @@
 #!/usr/bin/python3
+# SPDX-License-Identifier: BSD-3-Clause
 """Makes up the log of a cluster, and measures `ompi-hotfix report` on it beside cat.
 
 A quarter of the jobs are exposed and one in a hundred is hit, among 2,000 programs. The log is

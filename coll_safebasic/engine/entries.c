@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* The functions that the framework calls: each describes its arguments as a struct call. */
 #include "coll_safebasic/engine/entries.h"
 

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* The functions that we put into a communicator's table. */
 #ifndef SAFEBASIC_ENTRIES_H
 #define SAFEBASIC_ENTRIES_H

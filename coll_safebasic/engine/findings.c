@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 #include "coll_safebasic/engine/findings.h"
 
 #include "coll_safebasic/lib/names.h"

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* Reporting what the rules found in a call. */
 #ifndef SAFEBASIC_FINDINGS_H
 #define SAFEBASIC_FINDINGS_H

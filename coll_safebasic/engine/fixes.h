@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* The fixes of the catalogue, and their rules by collective. */
 #ifndef SAFEBASIC_FIXES_H
 #define SAFEBASIC_FIXES_H

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* The long path: a call goes through the rules that it triggers, and then to stock or to a plan. */
 #ifndef SAFEBASIC_LONG_PATH_H
 #define SAFEBASIC_LONG_PATH_H

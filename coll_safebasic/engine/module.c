@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 #include "coll_safebasic/engine/module.h"
 
 #include "coll_safebasic/engine/entries.h"

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* Putting our module on top of those that a communicator has. */
 #ifndef SAFEBASIC_ENGINE_MODULE_H
 #define SAFEBASIC_ENGINE_MODULE_H

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* An offload takes or declines a call rank by rank, by that rank's datatype and memory. Arguments
  * that we rewrote would split the ranks between two modules, so it must get the user's.
  *

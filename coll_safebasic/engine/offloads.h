@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* Components that we do not know, such as coll/ucc and coll/hcoll. See offloads.c. */
 #ifndef SAFEBASIC_OFFLOADS_H
 #define SAFEBASIC_OFFLOADS_H

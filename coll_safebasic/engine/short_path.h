@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* The short path, for a call that triggers no rule. Two fixes act on nearly every call, in a few
  * instructions, so both paths apply them here and not by a rule. */
 #ifndef SAFEBASIC_SHORT_PATH_H

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* Works out a call's traits, which lib/descriptor.h describes. Every call pays for this. */
 #ifndef SAFEBASIC_TRAITS_H
 #define SAFEBASIC_TRAITS_H

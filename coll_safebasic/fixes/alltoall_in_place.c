@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* libnbc's a2av_sched_inplace and a2aw_sched_inplace leave out a wait along with an empty block,
  * and overwrite data that they are still sending. An idle rank also skips messages or a tag that
  * its peers count on. And NBC_IN_PLACE takes any call whose two buffers are equal to be in place.

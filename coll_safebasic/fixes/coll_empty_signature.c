@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* No elements, and some elements of an empty datatype, are the same signature. MPI_Bcast and the
  * other bindings test only the count, as do mca_coll_basic_gatherv_intra and its like, so one rank
  * skips a message that its peer sends or awaits.

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* Freeing a handle only marks it, and operations that use it must go on. But NBC_Schedule_request
  * holds no reference to a collective's communicator, and ompi_coll_base_retain_op and
  * ompi_coll_base_retain_datatypes none to a persistent collective's operation and datatypes.

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* The part of coll_freed_handles that every request needs. */
 #ifndef SAFEBASIC_FREED_HANDLES_H
 #define SAFEBASIC_FREED_HANDLES_H

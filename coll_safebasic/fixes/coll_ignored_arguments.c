@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* Stock reads arguments that MPI says are ignored. With MPI_IN_PLACE,
  * ompi_coll_tuned_allgather_intra_dec_fixed picks its algorithm from the send count,
  * nbc_alltoall_init follows the send type, and 4.1's mca_coll_han_reduce_intra steps through the

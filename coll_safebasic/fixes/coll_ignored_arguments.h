@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* The part of coll_ignored_arguments that every call with an ignored side needs: that side gets the
  * count and type of the side that matters. */
 #ifndef SAFEBASIC_IGNORED_ARGUMENTS_H

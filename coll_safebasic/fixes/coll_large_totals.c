@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* Stock multiplies a count by the number of ranks in an int, as mca_coll_inter_gather_inter and
  * coll/han do, and ompi_coll_base_reduce_scatter_intra_ring and its like add up the counts in one.
  *

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* ompi_coll_base_nbc_reserve_tags counts through tags that Open MPI also uses to build
  * communicators, and under pml/ucx on into the user's. The tags of
  * mca_coll_basic_neighbor_alltoall_cart and its like lie near -2^30, and pml/ucx keeps 24 bits of

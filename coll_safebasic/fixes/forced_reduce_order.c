@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* A site or a job may force one of tuned's or libnbc's reduction algorithms. Some of them reorder
  * the operands, and ompi_coll_tuned_reduce_intra_do_this, nbc_reduce_init and their like then use
  * them even if the operation does not commute.

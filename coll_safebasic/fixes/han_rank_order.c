@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* mca_coll_han_gather_intra, mca_coll_han_scatter_intra and their simple forms go between nodes
  * among the ranks that hold the root's place on their node, in rank order. But
  * mca_coll_han_topo_init numbers the nodes by their first ranks, and where the two orders differ,

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* In libnbc's barrier on an intercommunicator, nbc_barrier_inter_init, a rank leaves once the other
  * group's leader has heard from the rank's own group, although the other group may be missing.
  *

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* A rank at MPI_PROC_NULL may pass any count to a broadcast or a reduction. With 0, MPI_Ibcast and
  * MPI_Ireduce return before NBC_Schedule_request takes a tag, and that rank's counter falls behind
  * for good.

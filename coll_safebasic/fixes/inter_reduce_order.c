@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* On an intercommunicator mca_coll_basic_reduce_lin_inter and mca_coll_basic_allreduce_inter put
  * each new operand on the left, which reverses an operation that does not commute.
  *

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* On an intercommunicator stock reduces whole vectors in one leader. libnbc's
  * nbc_reduce_scatter_inter_init and nbc_reduce_scatter_block_inter_init then hand out the shares
  * over the local communicator, which MPI_Comm_free takes away at once, with a tag that belongs to

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* On an intercommunicator the root of mca_coll_basic_scatter_inter steps through its request array
  * as it sends, and then waits from where it stopped, on whatever lies past its requests.
  *

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* ompi_comm_split_type reduces in place on an intercommunicator, which MPI does not allow, and
  * mca_coll_basic_allreduce_inter then sends from the address MPI_IN_PLACE.
  *

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* mca_coll_inter_gatherv_inter, mca_coll_inter_scatterv_inter and mca_coll_inter_allgatherv_inter
  * pass a group's data through its leader, which applies the others' counts to its own datatype, and
  * adds them up in an int.

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* In a periodic dimension of size 1 or 2 both neighbours are one process. libnbc's
  * nbc_neighbor_alltoall_init, and its v and w forms, deliver that process's two blocks in the order
  * sent, although MPI wants the block sent downward to arrive from above.

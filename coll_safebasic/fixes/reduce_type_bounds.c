@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* The scratch memory of ompi_coll_base_allreduce_intra_ring, mca_coll_han_reduce_intra and others
  * assumes that an element's data starts at its address, and opal_datatype_span that it ends within
  * a positive extent. Shifted types, absolute addresses, interleaved elements and negative or zero

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* mca_coll_self_alltoallw_intra multiplies the displacements, which are in bytes, by the extent.
  *
  * The displacements move into the buffers' addresses.

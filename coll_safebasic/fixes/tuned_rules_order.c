@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* ompi_coll_tuned_allreduce_intra_dec_dynamic and its like use the algorithm that the site's rules
  * file names for a size, and do not ask whether the operation commutes. Rings, chains and most
  * trees then combine the operands out of rank order.

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* One call of any collective, in any form. Fixes read and rewrite it; stock.h hands it on. */
 #ifndef SAFEBASIC_CALL_H
 #define SAFEBASIC_CALL_H

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* A reduce-scatter of our own, within a group or between two.
  *
  * The vector is cut into even chunks, since a group does not know the other's counts. A worker

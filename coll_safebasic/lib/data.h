@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* Moving and reducing data with the host's engines, since user buffers may be on a GPU. */
 #ifndef SAFEBASIC_DATA_H
 #define SAFEBASIC_DATA_H

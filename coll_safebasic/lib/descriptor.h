@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* How a fix describes itself to the engine: as rules, each for one way in which stock fails.
  *
  * The engine keeps, for each collective of a communicator, the triggers of the rules that apply to

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* Collectives in which each block goes straight to a process that knows its layout. */
 #ifndef SAFEBASIC_DIRECT_H
 #define SAFEBASIC_DIRECT_H

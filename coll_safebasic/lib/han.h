@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* coll/han: whether a call reaches it, and how the ranks are placed on the nodes. */
 #ifndef SAFEBASIC_HAN_H
 #define SAFEBASIC_HAN_H

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 #include "coll_safebasic/lib/handles.h"
 
 void safebasic_note_freed_handle(const opal_object_t *handle)

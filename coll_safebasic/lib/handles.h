@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* References to communicators, datatypes and operations that the user may have freed. */
 #ifndef SAFEBASIC_HANDLES_H
 #define SAFEBASIC_HANDLES_H

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* What coll/safebasic knows about one communicator. */
 #ifndef SAFEBASIC_MODULE_H
 #define SAFEBASIC_MODULE_H

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* The names of the collectives. */
 #ifndef SAFEBASIC_NAMES_H
 #define SAFEBASIC_NAMES_H

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* A process's neighbours in its communicator's topology. */
 #ifndef SAFEBASIC_NEIGHBORS_H
 #define SAFEBASIC_NEIGHBORS_H

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* A reduce or allreduce of our own, on a binomial tree that keeps the ranks in order. */
 #ifndef SAFEBASIC_ORDERED_TREE_H
 #define SAFEBASIC_ORDERED_TREE_H

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* Writing a plan. */
 #include "coll_safebasic/lib/plan.h"
 

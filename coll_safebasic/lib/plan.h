@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* A plan is a list of steps, written once and run in any form: at once, from the progress engine,
  * or again at each MPI_Start. It owns its scratch memory, and holds the objects that it uses.
  *

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* A call on its way through the rules that repair it. */
 #ifndef SAFEBASIC_REPAIR_H
 #define SAFEBASIC_REPAIR_H

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* A plan as a nonblocking or persistent request, advanced by Open MPI's progress engine. */
 #include "coll_safebasic/lib/handles.h"
 #include "coll_safebasic/lib/plan.h"

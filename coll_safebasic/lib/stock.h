@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* The stock modules below ours: telling which they are, and calling them. */
 #ifndef SAFEBASIC_STOCK_H
 #define SAFEBASIC_STOCK_H

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* What stock will do with the data of a call. Where that is right for any layout, we do nothing.
  * Unless it says "this rank", each answer is the same on every rank. `bytes` are a block's. */
 #ifndef SAFEBASIC_STOCK_LAYOUTS_H

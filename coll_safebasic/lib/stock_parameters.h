@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* What decides how the stock components treat a call: their release and their parameters. */
 #ifndef SAFEBASIC_STOCK_PARAMETERS_H
 #define SAFEBASIC_STOCK_PARAMETERS_H

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* Keeping things alive until a request of stock's is freed, which we learn by standing in for its
  * free function. */
 #ifndef SAFEBASIC_STOCK_REQUEST_H

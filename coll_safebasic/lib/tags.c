@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 #include "coll_safebasic/lib/tags.h"
 
 #include "common/host/patch.h"

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* Tags. Each nonblocking or persistent collective takes the next from its communicator's counter,
  * which runs downward. */
 #ifndef SAFEBASIC_TAGS_H

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* Other descriptions of a side, mostly of a uniform collective. Each keeps the size of its blocks.
  */
 #ifndef SAFEBASIC_VIEWS_H

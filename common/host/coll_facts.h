@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* What the stock collective components of a release do. Each series has the values in its
  * series_coll.h. */
 #ifndef HOTFIX_HOST_COLL_FACTS_H

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* On which nodes a communicator's ranks run. No message is sent. */
 #ifndef HOTFIX_HOST_COLL_NODES_H
 #define HOTFIX_HOST_COLL_NODES_H

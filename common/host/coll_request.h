@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* Requests of nonblocking and persistent collectives. */
 #ifndef HOTFIX_HOST_COLL_REQUEST_H
 #define HOTFIX_HOST_COLL_REQUEST_H

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* A communicator's table of collectives, and its other fields that coll/safebasic reads. */
 #ifndef HOTFIX_HOST_COLL_TABLE_H
 #define HOTFIX_HOST_COLL_TABLE_H

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* References to a communicator that outlast MPI_Comm_free.
  *
  * Up to 5.0.10, an intercommunicator whose context id is below its parent's has a spare reference

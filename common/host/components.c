@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 #include "common/host/components.h"
 
 #include "common/host/patch.h"

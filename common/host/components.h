@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* A framework's components, and the list (OMPI_MCA_coll and the like) that selects them. */
 #ifndef HOTFIX_HOST_COMPONENTS_H
 #define HOTFIX_HOST_COMPONENTS_H

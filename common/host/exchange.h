@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* The exchange of data in MPI_Init: each process hands its keys to PMIx at once, and then all wait
  * for each other. Here a key is looked up that its process may never publish. */
 #ifndef HOTFIX_HOST_EXCHANGE_H

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* The internal headers of Open MPI that the plugins share. configure compiles this file to learn
  * whether a set of headers is complete. */
 #ifndef HOTFIX_HOST_HEADERS_H

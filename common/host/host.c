@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 #include "common/host/host.h"
 
 #include "ompi/runtime/params.h"

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* The host boundary: only this folder knows Open MPI's version, or a layout that varies. What
  * differs between series is in 4.1/ and 5.0/, one of which is on the include path. */
 #ifndef HOTFIX_HOST_H

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* Reads how a loaded library reaches the functions of others. `code` is any address in it. */
 #ifndef HOTFIX_HOST_IMPORTS_H
 #define HOTFIX_HOST_IMPORTS_H

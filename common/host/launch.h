@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* What Open MPI already knows of this process's place in its job. Unlike runtime.h, this asks PMIx
  * nothing. Usable once a coll, osc or pml component is open. */
 #ifndef HOTFIX_HOST_LAUNCH_H

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* Typed buffers, and a walk over their contiguous blocks in the order of the type map. */
 #ifndef HOTFIX_HOST_OSC_BLOCKS_H
 #define HOTFIX_HOST_OSC_BLOCKS_H

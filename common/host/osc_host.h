@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* The one-sided fixes' other uses of Open MPI's internals. */
 #ifndef HOTFIX_HOST_OSC_HOST_H
 #define HOTFIX_HOST_OSC_HOST_H

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* Reduction operations and copies, for one-sided communication. */
 #ifndef HOTFIX_HOST_OSC_OPS_H
 #define HOTFIX_HOST_OSC_OPS_H

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* Packs or unpacks a buffer a piece at a time. It may be on a GPU that Open MPI knows. */
 #ifndef HOTFIX_HOST_OSC_PACKING_H
 #define HOTFIX_HOST_OSC_PACKING_H

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* A prediction of osc/ucx's private table of attached regions. It is fed the same attaches and
  * detaches, and has the same faults, as in osc_ucx_component.c of 4.1.4 and 5.0.3. */
 #ifndef HOTFIX_HOST_OSC_UCX_TABLE_H

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* The names are those of mca_base_var_cache_files, in opal/mca/base/mca_base_var.c of 5.0.10. */
 #include "common/host/parameter_files.h"
 

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* The parameter files that Open MPI has read for this process. */
 #ifndef HOTFIX_HOST_PARAMETER_FILES_H
 #define HOTFIX_HOST_PARAMETER_FILES_H

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 #include "common/host/patch.h"
 
 #include "common/host/imports.h"

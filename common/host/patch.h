@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* All writing to Open MPI's memory goes through this file. docs/architecture.md lists what is
  * written, and hotfix_verbose=1 prints each lasting change. No instruction is ever rewritten. */
 #ifndef HOTFIX_HOST_PATCH_H

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 #include "common/host/pmix_calls.h"
 
 #include "series_pmix.h"

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* The PMIx calls under runtime.c and exchange.c. */
 #ifndef HOTFIX_HOST_PMIX_CALLS_H
 #define HOTFIX_HOST_PMIX_CALLS_H

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* What ob1 sends over a btl (pml_ob1_hdr.h, 4.1.4 and 5.0.10). */
 #ifndef HOTFIX_HOST_PML_FRAGMENTS_H
 #define HOTFIX_HOST_PML_FRAGMENTS_H

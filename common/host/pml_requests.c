@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 #include "common/host/pml_requests.h"
 
 #include <string.h>

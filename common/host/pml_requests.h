@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* ob1's requests. Each holds a convertor, whose size depends on CUDA support. */
 #ifndef HOTFIX_HOST_PML_REQUESTS_H
 #define HOTFIX_HOST_PML_REQUESTS_H

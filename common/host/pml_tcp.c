@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 #include "common/host/pml_tcp.h"
 
 #include "common/host/variables.h"

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* What btl/tcp keeps to itself: its modules' interfaces, its endpoints, and its peers' addresses.
  * It has one module for each interface and link, and pairs each module with one address of each
  * peer. That pair is an endpoint, which connects when it is first used. */

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* The job's runtime (PMIx), which 4.1 and 5.0 reach differently. Usable once a coll, osc or pml
  * component is open. Results are allocated and end in a NUL; NULL means that there is none. */
 #ifndef HOTFIX_HOST_RUNTIME_H

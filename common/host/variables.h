@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* Open MPI's MCA variables, by the names that users know, such as "btl_tcp_links". */
 #ifndef HOTFIX_HOST_VARIABLES_H
 #define HOTFIX_HOST_VARIABLES_H

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* Checks a rule of our own code in test builds (configure --enable-assertions). In other builds the
  * condition is compiled and never evaluated. */
 #ifndef HOTFIX_ASSERTION_H

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* FNV-1a, which tells accidents apart and not attacks. Install records hold its values, so it must
  * stay as it is. */
 #ifndef HOTFIX_CHECKSUM_H

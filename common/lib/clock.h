@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* The clock for time limits. It never goes back. */
 #ifndef HOTFIX_CLOCK_H
 #define HOTFIX_CLOCK_H

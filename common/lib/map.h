@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* An ordered set of items of one size, in which the comparison picks out the key. It holds copies,
  * which stay where they are until they are removed. The caller does the locking. */
 #ifndef HOTFIX_MAP_H

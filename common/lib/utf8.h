@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* Text from users may hold any bytes. */
 #ifndef HOTFIX_UTF8_H
 #define HOTFIX_UTF8_H

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* Where the program made the MPI call that this thread is in. */
 #ifndef HOTFIX_LOG_CALLER_H
 #define HOTFIX_LOG_CALLER_H

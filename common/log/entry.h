@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* A line on its way to the log. */
 #ifndef HOTFIX_LOG_ENTRY_H
 #define HOTFIX_LOG_ENTRY_H

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* What the plugins, which write the log, share with the tool, which reads it. Logs are kept, so a
  * change to any of this needs a new format. See docs/log.md. */
 #ifndef HOTFIX_LOG_FORMAT_H

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 #include "common/log/identity.h"
 
 #include "common/host/launch.h"

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* Which job this process belongs to, found without a message. */
 #ifndef HOTFIX_LOG_IDENTITY_H
 #define HOTFIX_LOG_IDENTITY_H

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 #include "common/log/line.h"
 
 #include "common/lib/utf8.h"

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* Builds a line of the log: a flat JSON object in printable ASCII, which any syslog passes on as it
  * is, and which is safe to show in a terminal. It allocates nothing and takes no lock. */
 #ifndef HOTFIX_LOG_LINE_H

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 #include "common/log/log.h"
 
 #include "common/fix.h"

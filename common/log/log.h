@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* The log that hotfix_log asks for: a line for each job, and one for the first time that a fix
  * finds the job hit or exposed. Without hotfix_log these functions do nothing. See docs/log.md. */
 #ifndef HOTFIX_LOG_H

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* Each line gets a file of its own, and a job writes only to a file that it has just created. So
  * nothing that another user has put in the directory can redirect a line, and nothing relies on
  * appending, which is not atomic on NFS. */

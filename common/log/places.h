@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* The two places that a line can go to. These run in the writer's process (writer.c), so they may
  * block and need close nothing. They return 0 or an errno. */
 #ifndef HOTFIX_LOG_PLACES_H

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* Any system call on the log may hang, and on some file systems it cannot even be killed. A thread
  * in that state would keep the rank from exiting. So a short-lived process does the writing, and
  * the program waits for it only so long.

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* Takes a line to the log without putting the job at risk. */
 #ifndef HOTFIX_LOG_WRITER_H
 #define HOTFIX_LOG_WRITER_H

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 #include "common/settings/job_settings.h"
 
 #include "common/host/parameter_files.h"

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* The parameters as MCA variables, and what a job takes from them. All are registered as strings,
  * since Open MPI would read "true" as 0 and refuse a number that is out of range. */
 #ifndef HOTFIX_SETTINGS_JOB_SETTINGS_H

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 #include "common/settings/review.h"
 
 #include "common/lib/checksum.h"

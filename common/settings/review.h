@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* Finds the settings that do not do what they seem to: a bad value, a misspelt name, or a line that
  * Open MPI skips or replaces. It changes none of them. */
 #ifndef HOTFIX_SETTINGS_REVIEW_H

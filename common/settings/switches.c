@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 #include "common/settings/switches.h"
 
 #include <stdio.h>

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* The lists of fixes in hotfix_enable, hotfix_disable and hotfix_observe. */
 #ifndef HOTFIX_SETTINGS_SWITCHES_H
 #define HOTFIX_SETTINGS_SWITCHES_H

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* What the value of a parameter means. Open MPI hands it over as it was typed, with any comment,
  * quotes and carriage return, and would take any word for the number 0. */
 #ifndef HOTFIX_SETTINGS_VALUES_H

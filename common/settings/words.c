@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 #include "common/settings/words.h"
 
 #include <stdint.h>

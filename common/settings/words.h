@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* The words of a setting, as people type them. Nothing here allocates or changes the text. */
 #ifndef HOTFIX_SETTINGS_WORDS_H
 #define HOTFIX_SETTINGS_WORDS_H

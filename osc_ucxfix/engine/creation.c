@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 #include "osc_ucxfix/engine/creation.h"
 
 #include "common/host/patch.h"

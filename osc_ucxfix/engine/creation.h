@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* Makes a window, with the fixes that are about it. */
 #ifndef OSC_UCXFIX_CREATION_H
 #define OSC_UCXFIX_CREATION_H

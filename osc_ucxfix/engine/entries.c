@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* The ten operations of a window's table. On shared memory stock takes a few nanoseconds for one,
  * so each tests the window's triggers inline, and goes straight to stock if none is set. */
 #include "osc_ucxfix/engine/entries.h"

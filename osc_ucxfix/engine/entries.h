@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* Between a window's table of functions and struct operation. */
 #ifndef OSC_UCXFIX_ENTRIES_H
 #define OSC_UCXFIX_ENTRIES_H

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* The table of this plugin's fixes. */
 #ifndef OSC_UCXFIX_FIXES_H
 #define OSC_UCXFIX_FIXES_H

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* Takes an operation through the fixes' rules, and then to stock. */
 #ifndef OSC_UCXFIX_RULES_H
 #define OSC_UCXFIX_RULES_H

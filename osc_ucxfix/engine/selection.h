@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* Wins the selection of each window, and finds the stock component that would have. */
 #ifndef OSC_UCXFIX_SELECTION_H
 #define OSC_UCXFIX_SELECTION_H

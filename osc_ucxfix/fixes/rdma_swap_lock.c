@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* ompi_osc_rdma_compare_and_swap takes MPI's default hint as leave to swap without the accumulate
  * lock. An accumulate that fetches, computes and puts back under that lock then undoes the swap.
  *

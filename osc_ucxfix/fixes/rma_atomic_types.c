@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* Stock gives the network's integer atomics what they cannot do:
  * - ompi_osc_ucx_fetch_and_op adds floating-point numbers as integers. On 4.1 it and
  *   ompi_osc_ucx_compare_and_swap ignore UCX's refusal of a size or an alignment;

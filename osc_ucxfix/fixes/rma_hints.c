@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* Hints that change what a valid program gets:
  * - with no_locks, ompi_osc_need_acc_lock before 5.0.8 reads a table of locks that osc/ucx never
  *   built, or has destroyed;

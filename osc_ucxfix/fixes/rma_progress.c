@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* A peer may hold a lock, or keep an epoch open, until a message to this process has been received.
  * But ompi_osc_ucx_wait, ompi_osc_ucx_lock and their like poll UCX alone, and a program may poll
  * with calls that poll nothing: ompi_osc_sm_test, or any component's lock, flush and request-based

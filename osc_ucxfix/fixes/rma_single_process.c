@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* ompi_osc_rdma_query_btls of 4.1 finds no transport for a process alone. Where osc/pt2pt and
  * osc/ucx are excluded, ompi_osc_base_select then has no component for a window on MPI_COMM_SELF.
  *

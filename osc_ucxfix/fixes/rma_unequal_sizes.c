@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* As in a message, the side that receives may be larger than the data. ompi_osc_ucx_get,
  * ompi_osc_rdma_master and their like take the length from the wrong side, or walk past the end of
  * the shorter one. Without any data, stock may still update one element of a derived type.

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* ompi_osc_ucx_win_attach gives a new region the reference count of whatever was in its slot, plus
  * one. A detach then leaves the region in the table, where it hides others and uses up the slots.
  *

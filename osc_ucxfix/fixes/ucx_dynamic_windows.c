@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* osc/ucx keeps a dynamic window's regions in a table of 32 or 48, which get_dynamic_win_info
  * fetches whole for each operation. ompi_osc_find_attached_region_position misses regions in it or
  * runs past its end, 4.1 reads it while it changes, and an access is looked up by its displacement

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* component_select in 5.0's osc/ucx files its endpoints under the peers' ranks in MPI_COMM_WORLD.
  * In a window over spawned or connected jobs those repeat, so data goes to the wrong process.
  *

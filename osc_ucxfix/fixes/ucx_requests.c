@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* osc/ucx's request-based operations: ompi_osc_ucx_rput, ompi_osc_ucx_rget and their accumulates.
  * - In 4.1 the request of a put or a get is that of an atomic posted behind it. Over verbs the
  *   atomic can finish first, so MPI_Wait returns before the data has moved.

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* component_select in 5.0's osc/ucx files its endpoints under the peers' ranks in MPI_COMM_WORLD.
  * Without MPI_Init that is blank, so every process claims rank 0, and all traffic goes to one.
  *

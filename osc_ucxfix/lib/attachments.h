@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* The rules of attach and detach that do not depend on how memory is reached. */
 #ifndef OSC_UCXFIX_ATTACHMENTS_H
 #define OSC_UCXFIX_ATTACHMENTS_H

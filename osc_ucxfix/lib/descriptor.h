@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* How a one-sided fix describes itself to the engine. fixes/ID.c defines one `ID_fix`. */
 #ifndef OSC_UCXFIX_DESCRIPTOR_H
 #define OSC_UCXFIX_DESCRIPTOR_H

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* The plugin's only counting. The engine calls it for a rule's `detect`, and a fix for what it
  * learns while stock works. */
 #ifndef OSC_UCXFIX_FINDINGS_H

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* Mutexes that cost nothing unless MPI has threads. */
 #ifndef OSC_UCXFIX_MUTEX_H
 #define OSC_UCXFIX_MUTEX_H

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* One description for all of MPI's one-sided operations. */
 #ifndef OSC_UCXFIX_OPERATION_H
 #define OSC_UCXFIX_OPERATION_H

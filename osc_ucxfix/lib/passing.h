@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* Ways for a repair to pass an operation on. `next` is usually pass_on. */
 #ifndef OSC_UCXFIX_PASSING_H
 #define OSC_UCXFIX_PASSING_H

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* Cuts an operation into pieces that are plain arrays of elements in all three buffers. */
 #ifndef OSC_UCXFIX_PIECES_H
 #define OSC_UCXFIX_PIECES_H

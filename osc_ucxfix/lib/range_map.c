@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 #include "osc_ucxfix/lib/range_map.h"
 
 #include <stdlib.h>

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* Address ranges, ordered by base: a treap whose nodes lie in one array and link by index, so that
  * another process can search it. It needs no MPI. */
 #ifndef OSC_UCXFIX_RANGE_MAP_H

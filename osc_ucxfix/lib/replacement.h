@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* For the fixes that put a window of our own in place of stock's. */
 #ifndef OSC_UCXFIX_REPLACEMENT_H
 #define OSC_UCXFIX_REPLACEMENT_H

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 #include "osc_ucxfix/lib/retype.h"
 
 static struct buffer commit(struct retyping *retyping, intptr_t address)

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* Describes a buffer anew. Each may make a datatype, which retype_release frees once stock has
  * been called. The address stays, because a displacement at the target is in a unit that only
  * stock knows. */

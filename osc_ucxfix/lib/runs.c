@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* Passes an accumulate on as plain arrays of elements, one call for each. An element with padding
  * goes by itself: MPI promises atomicity for each element only. This is slow, and only for calls
  * that stock gets wrong. */

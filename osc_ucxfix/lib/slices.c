@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* Passes an operation on in parts that take a bounded amount of memory, however large it is. */
 #include "osc_ucxfix/lib/passing.h"
 #include "osc_ucxfix/lib/pieces.h"

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* What stock does with a window and its operations. This follows osc_rdma_accumulate.c,
  * osc_ucx_comm.c and osc_pt2pt_comm.c of Open MPI 4.1.4 and 5.0.10. */
 #ifndef OSC_UCXFIX_STOCK_H

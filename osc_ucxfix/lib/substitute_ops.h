@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* Reduction operations that stock does not recognise, for repairs to pass in place of MPI's. */
 #ifndef OSC_UCXFIX_SUBSTITUTE_OPS_H
 #define OSC_UCXFIX_SUBSTITUTE_OPS_H

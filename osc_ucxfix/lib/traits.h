@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* What is unusual about an operation. A rule names the traits that make it look closer. */
 #ifndef OSC_UCXFIX_TRAITS_H
 #define OSC_UCXFIX_TRAITS_H

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* What the plugin keeps for each window. The stock module stays the window's module, and has no
  * field to spare. So the record starts with a copy of the window's class, and stands in for it. */
 #ifndef OSC_UCXFIX_WINDOW_H

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: BSD-3-Clause
 # rpmbuild -tb ompi-hotfix-VERSION.tar.gz --define 'ompi_source /path/to/openmpi-X.Y.Z.tar.bz2'
 #
 #   ompi_prefix    the Open MPI to fix; by default, that of the distribution's openmpi package

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 #include "pml_sync/engine/fixes.h"
 
 #include "common/host/components.h"

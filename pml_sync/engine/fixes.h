@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* Arms and disarms the fixes of common/catalogue/pml.def, as their descriptors say. */
 #ifndef PML_SYNC_ENGINE_FIXES_H
 #define PML_SYNC_ENGINE_FIXES_H

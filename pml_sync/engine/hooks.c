@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 #include "pml_sync/engine/hooks.h"
 
 #include "common/host/pml_tcp.h"

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* Puts hooks into their sites. */
 #ifndef PML_SYNC_ENGINE_HOOKS_H
 #define PML_SYNC_ENGINE_HOOKS_H

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* For a long buffered send, mca_pml_ob1_send_request_start_buffered turns the request's convertor
  * to the copy in the attached buffer. When a persistent request starts again, mca_pml_ob1_start
  * sends what is left of that old copy. We turn the convertor back.

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* The first messages on a communicator that was made from groups name it by an extended id. If the
  * receiver is still making it, mca_pml_ob1_recv_frag_callback_cid finds a communicator without
  * queues, or keeps the message on a list that no lock guards, and the constructor hangs. We park

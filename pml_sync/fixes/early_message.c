@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* While a communicator is being made, its entry in the table of communicators is its parent, and
  * then a communicator without queues. mca_pml_ob1_recv_frag_callback_match and its like take that
  * entry as it is, so they match a message that arrives then in the wrong place, or crash. We park

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* ompi_errhandler_request_invoke and MPI_Mrecv free a failed request first, and then look up its
  * communicator's error handler. If the program has freed the communicator, the request's reference
  * was the last, and the handler is read from freed memory. We keep such a communicator until the

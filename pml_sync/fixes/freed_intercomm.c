@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* An intercommunicator whose context id is below its parent's carries a spare reference. To drop
  * that, ompi_comm_free calls itself until the communicator is gone, and so drops the references of
  * pending operations too. It frees the local communicator first, which is our cue: with the mark

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* mca_pml_ucx_imrecv does not tell its request the communicator. An error then goes to the handler
  * of whichever communicator last used that request's memory, or crashes. We fill it in.
  *

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* With mpi_assert_allow_overtaking, mca_pml_ob1_send and mca_pml_ob1_isend stop numbering messages,
  * those of collectives too. Ranks switch at different times, so one waits for a number that never
  * comes. MPI lets a hint be ignored, and we do. All members must, since one that honoured it would

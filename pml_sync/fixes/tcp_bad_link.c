@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* mca_btl_tcp_proc_insert pairs interfaces by their addresses alone, ob1 takes turns among the
  * pairs, and a send over one that cannot connect waits for ever. We send it over another link.
  *

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* With btl_tcp_links above 1, two processes that connect to each other at once hang in two ways.
  *
  * mca_btl_tcp_proc_accept gives an incoming connection to any link that is free, so a message may

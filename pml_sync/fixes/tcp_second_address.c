@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* Where an interface has several addresses, mca_btl_tcp_create connects from the first, while
  * mca_btl_tcp_proc_insert makes the peers expect the last. They drop the connection. We make it
  * connect from the last.

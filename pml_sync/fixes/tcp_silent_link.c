@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* mca_btl_tcp_endpoint_start_connect never turns to another link. So what ob1 sends over one that a
  * firewall closes waits for ever, or ends the job. We probe every link to a host before it is used.
  *

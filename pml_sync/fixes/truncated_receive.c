@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* ob1 moves a long message straight into the receive buffer, by a get
  * (mca_pml_ob1_recv_request_progress_rget) or by asking the sender for a put
  * (mca_pml_ob1_recv_request_ack), and takes the length from the message alone. If the buffer is

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* How a fix of pml/sync describes itself to the engine.
  *
  * A fix is a list of hooks. A hook puts a function of the fix in front of one of Open MPI's, which

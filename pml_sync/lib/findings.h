@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* How the hooks record what they detect and what they repair. */
 #ifndef PML_SYNC_FINDINGS_H
 #define PML_SYNC_FINDINGS_H

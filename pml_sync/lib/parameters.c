@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 #include "pml_sync/lib/parameters.h"
 
 #include "common/plugin.h"

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* The MCA parameters that start with pml_sync_. */
 #ifndef PML_SYNC_PARAMETERS_H
 #define PML_SYNC_PARAMETERS_H

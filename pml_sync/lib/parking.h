@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* Copies of fragments that wait for their communicator, in order of arrival. */
 #ifndef PML_SYNC_PARKING_H
 #define PML_SYNC_PARKING_H

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* What the fixes share that follow a request to its end. */
 #ifndef PML_SYNC_REQUESTS_H
 #define PML_SYNC_REQUESTS_H

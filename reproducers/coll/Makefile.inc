@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: BSD-3-Clause
 reproduce_SOURCES += \
     reproducers/coll/alltoall_in_place.c \
     reproducers/coll/coll_empty_signature.c \

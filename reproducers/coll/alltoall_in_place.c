@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* An in-place all-to-all exchanges every block, also when some pairs exchange nothing. */
 #include "reproducers/coll/lib/forms.h"
 

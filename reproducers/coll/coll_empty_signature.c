@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* No ints, and one element of an empty type, are the same signature. Such a call moves nothing,
  * and must not disturb the next. */
 #include "reproducers/coll/lib/forms.h"

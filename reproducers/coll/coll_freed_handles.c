@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* Freeing a communicator, datatype or operation only marks it: a collective that is pending or
  * persistent must go on. Other objects are made in between, as in any program. */
 #include "reproducers/coll/lib/forms.h"

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* Arguments that MPI says are ignored may hold anything. */
 #include "reproducers/coll/lib/forms.h"
 

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* Each count must fit in an int, but their sum need not, and nor need a block's size in bytes.
  * Only the ends of the blocks are marked, so that the pages between are never written twice. */
 #include "reproducers/coll/lib/forms.h"

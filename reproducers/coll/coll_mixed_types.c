@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* Ranks must agree on a type signature, not on how they describe it or where its data lies. */
 #include "reproducers/coll/lib/forms.h"
 

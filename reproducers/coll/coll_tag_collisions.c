@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* A collective's messages match nothing but that collective. */
 #include "reproducers/coll/lib/torus.h"
 

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* Operands are combined in ascending order of rank, whichever algorithm a parameter asks for. */
 #include "reproducers/coll/lib/digits.h"
 

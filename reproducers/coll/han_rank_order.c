@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* A collective's result depends on ranks alone, never on the nodes where they run. */
 #include "reproducers/coll/lib/forms.h"
 

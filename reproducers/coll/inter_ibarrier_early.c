@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* A barrier ends only after the whole other group has entered. World rank 1 stays out until the
  * last rank, of the other group, has polled for a while. */
 #include "reproducers/coll/lib/forms.h"

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* World rank 1 takes no part and passes a count of 0. Later collectives must still meet. */
 #include "reproducers/coll/lib/forms.h"
 

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* On an intercommunicator too, operands are combined in ascending order of rank. */
 #include "reproducers/coll/lib/digits.h"
 

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* MPI_Reduce_scatter on an intercommunicator gives each rank its share of the other group's sum. */
 #include "reproducers/coll/lib/forms.h"
 

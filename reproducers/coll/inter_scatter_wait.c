@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* The root of a scatter on an intercommunicator may reuse its buffer as soon as the call returns.
  * The blocks are too large to leave eagerly, and the receivers come late.
  *

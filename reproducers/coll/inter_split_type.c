@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* MPI_Comm_split_type takes an intercommunicator too. */
 #include "reproducers/harness.h"
 

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* On an intercommunicator too, each rank may have its own type in the vector collectives. */
 #include "reproducers/coll/lib/forms.h"
 

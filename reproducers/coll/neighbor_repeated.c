@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* The block sent downward arrives from above, also when both neighbours are one process.
  *
  * Arguments: "blocking" for that form alone, which stock gets right. */

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* A datatype's data may lie anywhere relative to the buffer's address. */
 #include "reproducers/coll/lib/forms.h"
 

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* The displacements of MPI_Alltoallw are in bytes, on one rank too. */
 #include "reproducers/coll/lib/forms.h"
 

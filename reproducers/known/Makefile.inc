@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: BSD-3-Clause
 reproduce_SOURCES += \
     reproducers/known/atomic_mode_ignored.c \
     reproducers/known/avx_saturated_sum.c \

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* In atomic mode, overlapping accesses take effect one after the other. Stock's fbtl/posix accepts
  * the mode and takes no lock, so a read can see pieces of two writes. */
 #include "reproducers/coll/lib/forms.h"

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* A sum of unsigned integers wraps in C. Stock's op/avx saturates the 8-bit and 16-bit items that
  * fill a vector register and wraps the rest, so that equal operands give different sums. */
 #include "reproducers/harness.h"

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* Each start of a persistent buffered send takes what the buffer holds at that moment. Up
  * to 5.0.10, pml/cm leaves the request pointing at its copy of the first message. If that has not
  * left yet, mca_pml_cm_start makes a new request, and takes the length in bytes for the count. */

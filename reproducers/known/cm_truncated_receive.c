@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* A message that is longer than its buffer is an error of class MPI_ERR_TRUNCATE, and its sender
  * completes. */
 #include "reproducers/known/lib/workaround.h"

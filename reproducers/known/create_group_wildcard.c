@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* The messages of MPI_Comm_create_group never match a receive of the program's. Stock sends them on
  * the parent communicator with the user's tag. */
 #include "reproducers/known/lib/workaround.h"

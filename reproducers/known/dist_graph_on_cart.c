@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* A graph that is made from a Cartesian communicator has only the graph's topology. Stock
  * duplicates the parent, with the flag that says it is Cartesian. */
 #include "reproducers/known/lib/workaround.h"

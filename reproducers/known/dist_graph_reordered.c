@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* After a reordering, the ranks' lists of neighbors form the graph in the new ranks. Stock's
  * topo/treematch renumbers the ranks and leaves their lists as they were. */
 #include "reproducers/known/lib/workaround.h"

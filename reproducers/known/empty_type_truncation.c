@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* A long message into no buffer is an error of class MPI_ERR_TRUNCATE, whichever datatype describes
  * the buffer. For 0 items of an empty datatype, ob1's prepare_recv_req_converter does nothing, and
  * the request unpacks with what is left of its last convertor. */

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* In external32 a long has 4 bytes. Stock's MPI_Pack_external_size reports its size in memory. */
 #include "reproducers/known/lib/workaround.h"
 

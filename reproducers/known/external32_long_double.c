@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* In external32 a long double is a big-endian IEEE number of 16 bytes, and unpacking undoes
  * packing. Stock does not get x86's format of 80 bits there and back. */
 #include "reproducers/known/lib/workaround.h"

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* A file in external32 holds the values big-endian, without gaps. Stock converts them in pieces of
  * 1 MiB, and assumes that each piece is full even if a value did not fit at its end. */
 #include "reproducers/coll/lib/forms.h"

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* MPI limits only the greatest length of an info value. Stock's binding rejects an empty one. */
 #include "reproducers/known/lib/workaround.h"
 

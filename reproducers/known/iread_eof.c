@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* A read that meets the end of the file completes. Stock's mca_fbtl_posix_progress takes a read of
  * 0 bytes for progress, and asks for the rest again. */
 #include "reproducers/known/lib/files.h"

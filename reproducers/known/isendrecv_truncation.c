@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* A message that is longer than its buffer is an error of class MPI_ERR_TRUNCATE. Stock's
  * ompi_isendrecv_complete_func discards the error of the receive. */
 #include "reproducers/known/lib/workaround.h"

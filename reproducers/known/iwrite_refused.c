@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* If the system refuses a nonblocking write, the wait reports it. Stock looks for the error handler
  * in the request's file, which ompio never sets. */
 #include "reproducers/known/lib/files.h"

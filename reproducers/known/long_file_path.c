@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* Any path that the file system accepts can be opened. Stock's sharedfp/lockedfile builds the name
  * of a file of its own from it, in 256 bytes on the stack. */
 #include "reproducers/known/lib/files.h"

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* With MPI_IN_PLACE, the send datatype may hold anything. mca_coll_monitoring_alltoall takes its
  * size. */
 #include "reproducers/coll/lib/forms.h"

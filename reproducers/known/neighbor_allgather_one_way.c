@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* On the graph 0 -> 1, each rank may pass 0 for the count that it does not use. Stock's binding of
  * MPI_Neighbor_allgather then returns before it calls any component. */
 #include "reproducers/coll/lib/forms.h"

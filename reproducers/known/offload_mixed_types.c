@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* The ranks of a broadcast may name different datatypes of one signature. coll/ucc declines a
  * derived datatype, and each rank decides by its own. */
 #include "reproducers/known/lib/workaround.h"

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* A file's name may have one letter. Stock's opal_basename makes "/" of it, and sharedfp/sm then
  * cannot create a file of its own. */
 #include "reproducers/known/lib/files.h"

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* Calls of MPI_Comm_idup on one communicator match in the order in which they were made. In stock,
  * their reductions start whenever a rank makes progress, in another order on each rank. */
 #include "reproducers/known/lib/workaround.h"

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* MPI_Parrived says yes for an inactive request. Stock says no for one that has never started. */
 #include "reproducers/known/lib/partitioned.h"
 

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* A partitioned message involves two ranks. Stock's part/persist duplicates MPI_COMM_WORLD on first
  * use, and so waits for ranks that make no partitioned call. */
 #include "reproducers/known/lib/partitioned.h"

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* A partition begins where the items before it end, by their extent. Stock's part/persist steps by
  * their size. */
 #include "reproducers/known/lib/partitioned.h"

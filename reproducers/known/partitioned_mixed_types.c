@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* The two sides may describe the same ints with different datatypes. Stock's part/persist uses the
  * sender's count with the receiver's datatype. */
 #include "reproducers/known/lib/partitioned.h"

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* Communication with MPI_PROC_NULL completes at once. Stock's part/persist takes it for a rank. */
 #include "reproducers/known/lib/partitioned.h"
 

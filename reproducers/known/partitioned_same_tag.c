@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* A partitioned send never matches an ordinary receive. Stock's part/persist sends its set-up as an
  * ordinary message, with the user's tag on the user's communicator. */
 #include "reproducers/known/lib/partitioned.h"

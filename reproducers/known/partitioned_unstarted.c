@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* A partitioned request may be freed without a start. Stock's part/persist leaves its set-up
  * behind, and the next request with that tag meets it. */
 #include "reproducers/known/lib/partitioned.h"

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* A persistent request that fails becomes inactive, and can be started again. Stock frees it on the
  * way to the error handler. */
 #include "reproducers/known/lib/truncated.h"

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* MPI_Waitall and MPI_Testall return MPI_ERR_IN_STATUS if a request failed. Stock returns success
  * for a persistent request that was complete before the call. */
 #include "reproducers/known/lib/truncated.h"

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* MPI_File_preallocate leaves the file's data alone. Stock's mca_io_ompio_file_preallocate reads
  * each piece of 32 MiB through the file pointer, and writes it back without seeking first. */
 #include "reproducers/known/lib/files.h"

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* MPI_File_preallocate works on a file that is open for writing. Stock reads the file through the
  * user's handle first, which MPI_MODE_WRONLY forbids. */
 #include "reproducers/known/lib/workaround.h"

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* On an intercommunicator, the ranks that pass MPI_PROC_NULL as the root take no part in a
  * broadcast. Stock's binding checks their datatype all the same. */
 #include "reproducers/coll/lib/forms.h"

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* MPI_MAXLOC may accumulate every predefined pair. */
 #include "reproducers/known/lib/workaround.h"
 

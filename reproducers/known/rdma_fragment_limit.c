@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* Any number of transfers may be pending on a window. Without RDMA, osc/rdma takes one of btl/sm's
  * fragments for each block. A rank that has used its own up must put off its answer to a peer's
  * atomic operation, and that peer waits for ever. */

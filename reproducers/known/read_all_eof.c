@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* The status of a read that meets the end of the file says how much it got. Stock's collective read
  * reports the count that was asked for. */
 #include "reproducers/known/lib/files.h"

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* A port accepts any number of connections, one after another. */
 #include "reproducers/known/lib/workaround.h"
 

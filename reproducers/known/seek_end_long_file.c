@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* After a seek to MPI_SEEK_END, the file pointer is at the end of the file. With no view set, stock
  * misses it in a file of several MiB. */
 #include "reproducers/known/lib/files.h"

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* After a seek to MPI_SEEK_END, the file pointer is at the view's first element past the end of the
  * file. Stock puts it elsewhere, so that an append overwrites data or leaves a gap. */
 #include "reproducers/coll/lib/forms.h"

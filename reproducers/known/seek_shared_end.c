@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* The shared file pointer counts from the start of the view. Stock's seek to MPI_SEEK_END counts
  * from the start of the file, so an append leaves a gap as long as the view's displacement. */
 #include "reproducers/known/lib/files.h"

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* A datatype's size is the sum of its blocks. Stock's ompi_datatype_create_struct merges adjacent
  * blocks of one type, and adds their lengths in an int. No data is moved here. */
 #include "reproducers/known/lib/workaround.h"

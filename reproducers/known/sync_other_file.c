@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* MPI_File_sync needs only the requests of its own file to be complete. Stock tests those of all
  * files. A rank that fails so skips a barrier, in which any others then wait. */
 #include "reproducers/known/lib/files.h"

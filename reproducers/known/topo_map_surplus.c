@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* MPI_Cart_map and MPI_Graph_map give MPI_UNDEFINED to a process that the topology leaves out.
  * Stock's bindings return its old rank if the communicator has no topology yet. */
 #include "reproducers/known/lib/workaround.h"

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* An all-to-all may lay out its two buffers differently. On 4.1,
  * ompi_coll_base_alltoall_intra_bruck copies the data in the send layout and reads it in the
  * receive layout. */

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* An accumulate may have a derived datatype at the target. */
 #include "reproducers/coll/lib/forms.h"
 

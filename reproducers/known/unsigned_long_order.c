@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* MPI_MIN and MPI_MAX compare MPI_UNSIGNED_LONG as unsigned. Stock's functions for it take long. */
 #include "reproducers/known/lib/workaround.h"
 

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* A window can be made on any intracommunicator. On 4.1 only osc/pt2pt and osc/ucx work over TCP,
  * and some sites exclude both. */
 #include "reproducers/harness.h"

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* Disjoint communicators may each create a window at the same time. Stock's osc/rdma names its
  * shared file by host, job and context id, which are the same for the parts of a split. */
 #include "reproducers/known/lib/workaround.h"

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* A collective write leaves the holes of the file view alone. Stock rewrites whole spans of 64 MiB,
  * and mca_fbtl_posix_pwritev_datasieving reads only the first of them beforehand. */
 #include "reproducers/coll/lib/forms.h"

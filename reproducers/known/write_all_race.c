@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* Writes to different bytes all reach the file. Stock's aggregator reads, patches and rewrites a
  * whole span without a lock, after the other ranks have left the call. It can put old bytes back
  * over what they write next. */

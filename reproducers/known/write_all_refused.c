@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* If the system refuses a write, some rank gets an error or a short count. Stock's fcoll/vulcan
  * takes a partial write for a whole one, or its aggregator alone leaves the call. */
 #include "reproducers/known/lib/files.h"

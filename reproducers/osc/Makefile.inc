@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: BSD-3-Clause
 reproduce_SOURCES += \
     reproducers/osc/rdma_attach_limit.c \
     reproducers/osc/rdma_dynamic_regions.c \

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* A preload library for the reproducers, and for nothing else. It stops an accumulate halfway.
  *
  * osc/rdma does a long MPI_Get_accumulate in ompi_osc_rdma_gacc_contig: it gets the old values,

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* A dynamic window takes thousands of regions. */
 #include "reproducers/osc/lib/regions.h"
 

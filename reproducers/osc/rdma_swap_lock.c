@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* MPI_Compare_and_swap is atomic against the other accumulates. One rank adds to an element, and
  * pause_injector.c stops it between its get and its put. Another rank swaps that element meanwhile.
  * The swap must wait for the sum, or the put undoes it.

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* An accumulate's origin, target and result may each have any datatype of the same element.
  *
  * Arguments: flavors. */

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* Atomics and accumulates work for every predefined type and every operation defined on it.
  *
  * Arguments: flavors. */

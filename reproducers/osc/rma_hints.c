@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* A hint never changes what a program that keeps its promise gets.
  *
  * Arguments: flavors. */

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* Once a send and its receive have both started, the send completes, whichever call on a window the
  * receiver is waiting in. Rank 0 sends before it lets rank 1's call end.
  *

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* A window may be made on MPI_COMM_SELF. Arguments: flavors. */
 #include "reproducers/osc/lib/exchange.h"
 

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* As in a message, the side that receives may be larger than the data, and its tail stays as it
  * was. There may be no data at all.
  *

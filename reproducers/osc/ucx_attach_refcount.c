@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* MPI_Win_detach undoes MPI_Win_attach: the slot is free again, the addresses may become part of a
  * larger region, and every other region stays reachable.
  *

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* A window may span a job and one that it spawned.
  *
  * Arguments: flavors; "absent" adds a put to a rank that stays outside MPI. */

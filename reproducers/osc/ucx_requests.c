@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* Any number of request-based operations may be pending, and a buffer belongs to the program again
  * once its request is complete. Arguments: flavors. */
 #include "reproducers/osc/lib/windows.h"

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* A window may be made on a communicator of the Sessions model. Arguments: flavors. */
 #include "reproducers/osc/lib/exchange.h"
 

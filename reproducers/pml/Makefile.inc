@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: BSD-3-Clause
 reproduce_SOURCES += \
     reproducers/pml/bsend_restart.c \
     reproducers/pml/early_group_message.c \

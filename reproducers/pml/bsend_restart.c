@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* Each start of a persistent buffered send takes what the buffer holds at that moment, whether or
  * not the message before it has left. */
 #include "reproducers/pml/lib/pattern.h"

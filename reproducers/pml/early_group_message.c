@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* MPI_Comm_create_from_group works while another thread is inside MPI. The constructor's own
  * messages come early then, by chance or under the injector.
  *

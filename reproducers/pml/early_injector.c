@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* A preload library for the reproducers, and for nothing else. It makes messages arrive early.
  *
  * A constructor agrees on a context id, registers the communicator with the pml, and then waits

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* A message that arrives while its communicator is still being made is not lost. Releases break
  * this only under the injector.
  *

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* A receive that fails after its communicator was freed still calls that one's error handler. */
 #include "reproducers/pml/lib/error_handlers.h"
 

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* Operations that are pending when their communicator is freed complete normally. So a receive on
  * a freed communicator never takes a message of a newer one.
  *

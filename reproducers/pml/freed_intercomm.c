@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* Operations that are pending when an intercommunicator is freed complete normally, also if it was
  * made from a younger communicator than any whose context id it can reuse.
  *

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* mpi_assert_allow_overtaking only relaxes the order of messages. MPI_Comm_set_info need not
  * synchronise, so the hint may come and go while messages are under way, and none is lost.
  *

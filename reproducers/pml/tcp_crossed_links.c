@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* Two processes may begin to send to each other at the same moment. With btl_tcp_links above 1,
  * each then opens connections to the other before it has accepted any. The ranks meet outside
  * MPI to keep in step, since a barrier would accept the connections.

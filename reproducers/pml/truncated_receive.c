@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* A message that is longer than its receive buffer is an error of class MPI_ERR_TRUNCATE, and no
  * memory outside the buffer changes. The sender completes, and later messages are unharmed.
  *

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: BSD-3-Clause
 reproduce_SOURCES += \
     reproducers/stacks/device_collectives.c \
     reproducers/stacks/device_memory.c \

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* A collective gives the same bytes whichever ranks have their buffers in device memory.
  *
  *   device_collectives GROUP|CALL... */

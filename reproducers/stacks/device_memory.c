@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* One mapping in two halves: the addresses that MPI gets, which no load or store may touch, and
  * the bytes that they stand for. */
 #include "reproducers/stacks/device_memory.h"

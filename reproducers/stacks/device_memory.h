@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* A stand-in for a GPU's memory. The CPU faults on it, and Open MPI reaches it as it does a GPU's:
  * through its accelerator module on 5.0, and its table of CUDA functions on 4.1. UCX, UCC and
  * libfabric do not know it. A case that uses it names the setting `device`. */

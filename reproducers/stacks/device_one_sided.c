@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* A one-sided call gives the same bytes whether its origin and result buffers are in host memory
  * or in device memory. The window is host memory, and the target is the next rank or the
  * caller itself.

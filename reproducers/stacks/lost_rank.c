@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* With fault tolerance on, a job outlives a rank: calls that need the lost rank return an error,
  * and the communicator that is shrunk to the survivors works like any other. */
 #include "reproducers/harness.h"

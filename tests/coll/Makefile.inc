@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: BSD-3-Clause
 check_PROGRAMS += coll-draws
 coll_draws_CPPFLAGS = $(PROGRAM_CPPFLAGS)
 coll_draws_LDFLAGS = $(PROGRAM_LDFLAGS)

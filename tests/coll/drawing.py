@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: BSD-3-Clause
 """Runs the randomized test of draws/, and shrinks a failure to a small case."""
 import re
 from dataclasses import dataclass, field, replace

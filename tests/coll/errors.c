@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* An error from below reaches the communicator's handler once, and leaves no request behind. */
 #include "reproducers/coll/lib/forms.h"
 

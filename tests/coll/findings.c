@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* Calls that stock gets right or wrong, but survives. Each rank writes "STEP name" to its standard
  * error before one, and "SPOILED" after it if its result is wrong. All need four ranks. */
 #include "reproducers/coll/lib/digits.h"

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* Calls that stock gets right, so that a test can compare a job on stock with a fixed one. */
 #include "reproducers/coll/lib/forms.h"
 

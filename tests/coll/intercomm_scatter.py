@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: BSD-3-Clause
 """The workload of ompi#12482: scatters on an intercommunicator, of buffers and of objects."""
 from array import array
 

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: BSD-3-Clause
 """The placements and stock components on which the randomized test runs."""
 from drawing import Platform
 from support import cases

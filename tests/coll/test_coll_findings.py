@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: BSD-3-Clause
 """Which calls are hits, which are exposed and which are neither; and fixes that cannot work."""
 import os
 import re

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: BSD-3-Clause
 """coll/safebasic beyond the plain cases: mpi4py, errors, healthy calls, switches, odd jobs."""
 import re
 from pathlib import Path

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: BSD-3-Clause
 """The randomized test. HOTFIX_DRAWS is the number on each platform, and HOTFIX_SEED the seed."""
 import os
 import re

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: BSD-3-Clause
 """coll/ucc gets the same calls as on stock, and `status` says which are out of reach."""
 import json
 import re

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* Which calls reach UCC. Prints "UCC RANK CALL COUNT" lines, for comparing stock with fixed. */
 #include "reproducers/coll/lib/forms.h"
 

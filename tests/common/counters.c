@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* Reads a fix's counter and a parameter through MPI_T, as a site's monitoring would. */
 #include "reproducers/harness.h"
 

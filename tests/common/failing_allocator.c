@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* Preloaded, makes one place in the plugins run out of memory: the FAIL_SITE'th place from which
  * they allocate, counted from 1 in the order of first use. Stock's allocations all succeed. */
 #include <dlfcn.h>

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* Programs that work on stock, in each of the ways in which a process can start MPI. */
 #include "reproducers/harness.h"
 

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: BSD-3-Clause
 """usage: log_surroundings.py hung|full|syslog|stream-syslog|stuck-syslog PATH COMMAND...
 
 Runs a command in a new mount namespace, in which PATH is a directory that never answers or is full,

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* A job for the tests of the log. Its arguments are the steps that each rank takes, in order. It is
  * one file without the harness, so that a test can copy it, change it and run it as any user. */
 #include <dirent.h>

@@ -1,3 +1,4 @@
+! SPDX-License-Identifier: BSD-3-Clause
 ! Meets self_alltoallw_offsets, as tests/common/logged.c does.
 subroutine exchange_with_self()
     use mpi_f08

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* Preloaded, makes a real Open MPI look like a build with another layout: the class named in
  * GROW_CLASS becomes larger. Stock only allocates more for its objects. */
 #include <dlfcn.h>

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* A PMPI profiler, to preload: prints each call that it sees. */
 #include <stdio.h>
 

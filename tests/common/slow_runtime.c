@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* Preloaded, counts a rank's PMIx lookups, and prints the counts at exit. These variables spoil
  * its start, or its lookups of the plugins' record:
  *

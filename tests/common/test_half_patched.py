@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: BSD-3-Clause
 """When peers lack a fix that all must have, those fixes stand down together."""
 import pytest
 

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: BSD-3-Clause
 """The plugins load by priority, by name and through the hook, and can be turned off."""
 import re
 import shutil

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: BSD-3-Clause
 """What real jobs write to the log, and that the log can do them no harm."""
 import json
 import os

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: BSD-3-Clause
 """All ranks reach one verdict, with a few lookups each, whatever is wrong with some of them."""
 import fcntl
 import random

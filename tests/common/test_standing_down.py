@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: BSD-3-Clause
 """On a host that it cannot verify, a build says why once, and the job runs as on stock."""
 import fcntl
 import shutil

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: BSD-3-Clause
 """The plugins beside a profiler, without privileges, and without memory."""
 import itertools
 import os

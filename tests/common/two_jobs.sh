@@ -1,4 +1,5 @@
 #!/bin/bash
+# SPDX-License-Identifier: BSD-3-Clause
 # usage: two_jobs.sh PROGRAM CLIENT_SETTING
 # Starts PROGRAM's "connect" as two separate jobs of two ranks, the client with that variable set.
 set -u

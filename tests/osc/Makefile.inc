@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: BSD-3-Clause
 UNIT_TESTS += test-ranges
 test_ranges_CPPFLAGS = $(AM_CPPFLAGS)
 test_ranges_SOURCES = tests/osc/ranges_test.c osc_ucxfix/lib/range_map.c osc_ucxfix/lib/own_window/key_cache.c

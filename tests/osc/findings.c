@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* Small calls, each checked by itself, that stock gets right or wrong without crashing. Rank 0
  * makes the steps that the arguments name, and prints "STEP NAME" before each and "RESULT right" or
  * "RESULT wrong" after it. The plugin's verbose lines fall between the two. */

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* The protocol of a mailbox. In a real job, timing decides which of these paths is taken. */
 #include "common/host/osc_ops.h"
 #include "osc_ucxfix/lib/own_window/mailbox.h"

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: BSD-3-Clause
 """An mpi4py program that publishes objects by attaching them to a dynamic window."""
 import pickle
 

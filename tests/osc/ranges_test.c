@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* The tree of regions and the cache of keys, against an array with an owner for each address. */
 #include "osc_ucxfix/lib/own_window/key_cache.h"
 #include "tests/support/unit.h"

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* A host in which the one-sided plugin finds neither osc/ucx's imports, nor osc/rdma's limit, nor
  * the handler of a hint. This program hides them, from that plugin alone. UCX also refuses to
  * register a region. */

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: BSD-3-Clause
 """What the one-sided fixes report: hits, exposures, counts, and why one is not active."""
 import re
 

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: BSD-3-Clause
 """osc/rdma's tables of regions on a transport that registers them, as RDMA networks do."""
 import pytest
 

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: BSD-3-Clause
 """One-sided jobs that are more than a line of reproducers/osc.cases."""
 import os
 import subprocess

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* Dynamic windows on memory that only UCP can reach, as a GPU's is under an Open MPI that was built
  * without GPU support. The processor faults on it. This program wraps UCP's functions, which find
  * the data in a shadow. It also checks what UCP is told about the job. */

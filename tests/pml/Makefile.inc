@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: BSD-3-Clause
 check_PROGRAMS += job-pml
 job_pml_CPPFLAGS = $(PROGRAM_CPPFLAGS)
 job_pml_LDFLAGS = $(PROGRAM_LDFLAGS)

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* Preloaded, makes the ob1 and the btls of a real Open MPI differ from what pml/sync knows, in the
  * way that OTHER_OB1 names. Stock still carries short messages. */
 #include "common/host/headers.h"

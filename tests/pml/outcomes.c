@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* Calls that stock gets wrong and survives, each once. Rank 1 prints what became of them. With the
  * argument "sound", each is changed just enough that stock gets it right. */
 #include "reproducers/pml/lib/pattern.h"

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: BSD-3-Clause
 """The workload of ompi#12367: a pickled alltoall as the first use of a new intercommunicator."""
 import os
 

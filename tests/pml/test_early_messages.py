@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: BSD-3-Clause
 """Early messages, beyond the plain cases."""
 from pathlib import Path
 

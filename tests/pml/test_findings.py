@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: BSD-3-Clause
 """What is a hit, what is exposed and what is sound, and that observing leaves stock's results."""
 import re
 

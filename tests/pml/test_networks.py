@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: BSD-3-Clause
 """Jobs on networks with bad links, and on healthy ones that must stay as they are."""
 import re
 

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: BSD-3-Clause
 """The point-to-point fixes, beyond the plain cases."""
 import pytest
 

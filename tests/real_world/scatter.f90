@@ -1,3 +1,4 @@
+! SPDX-License-Identifier: BSD-3-Clause
 ! The scatter on an intercommunicator that crashes coll/basic, from a Fortran main program.
 program scatter
   use mpi_f08

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: BSD-3-Clause
 """Programs from Debian's packages pass their own checks, and agree, on stock and with the fixes.
 None of them gets a hit."""
 import gzip

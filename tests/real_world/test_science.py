@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: BSD-3-Clause
 """Correct runs of large applications give the same result in every mode, and never a hit."""
 import re
 import shutil

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: BSD-3-Clause
 """The tables of cases in reproducers/, whose format docs/testing.md describes."""
 import re
 from dataclasses import dataclass

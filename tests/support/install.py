@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: BSD-3-Clause
 """The Open MPI under test, and the build of ompi-hotfix for it. `make check` sets the variables."""
 import functools
 import json

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: BSD-3-Clause
 """Runs real MPI jobs, with a time limit, and reads what happened."""
 import functools
 import os

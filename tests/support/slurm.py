@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: BSD-3-Clause
 """Runs a command beside a Slurm cluster of the test's own."""
 import shutil
 from pathlib import Path

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* cmocka, with the headers that it needs first. */
 #ifndef TESTS_UNIT_H
 #define TESTS_UNIT_H

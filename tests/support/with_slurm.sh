@@ -1,4 +1,5 @@
 #!/bin/bash
+# SPDX-License-Identifier: BSD-3-Clause
 # Runs a command beside a Slurm cluster of one node. Call it in private network and process
 # namespaces, in an empty directory: the daemons end with those.
 set -eu

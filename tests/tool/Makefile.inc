@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: BSD-3-Clause
 check_LTLIBRARIES += file_faults.la
 file_faults_la_SOURCES = tests/tool/file_faults.c
 file_faults_la_LDFLAGS = $(PRELOAD_LDFLAGS)

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* Makes or takes back one of install's edits, on any file. */
 #include "tool/lib/support.h"
 #include "tool/site/parameter_file.h"

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* Preloaded into the tool. It counts the calls that change files, and at number FAULT_AT sends the
  * tool the signal FAULT_SIGNAL or, without one, makes the call fail. Children are left alone. */
 #include <dlfcn.h>

@@ -1,4 +1,5 @@
 #!/bin/bash
+# SPDX-License-Identifier: BSD-3-Clause
 # usage: observe_then_repair.sh TOOL DIRECTORY
 #
 # The path with which the admin's guide opens, beside a Slurm cluster. DIRECTORY has the programs of

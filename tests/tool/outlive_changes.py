@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: BSD-3-Clause
 """A job that runs commands, and after each needs its plugins' files again."""
 import ctypes
 import json

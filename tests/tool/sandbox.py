@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: BSD-3-Clause
 """Lets a test change the Open MPI install while every other process sees it untouched."""
 import ctypes
 import os

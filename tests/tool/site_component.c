@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* Stands for a component that a site or a user keeps in a directory of their own. */
 #include "common/host/headers.h"
 

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: BSD-3-Clause
 """Makes install and uninstall fail at chosen steps."""
 import itertools
 

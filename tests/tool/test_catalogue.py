@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: BSD-3-Clause
 """list and explain, and the pages and files that must stay in step with the catalogue."""
 import functools
 import json

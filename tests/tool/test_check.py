@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: BSD-3-Clause
 """ompi-hotfix check. Most of these give it small tables of their own."""
 import json
 import os

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: BSD-3-Clause
 """Help, mistakes, the list of fixes, and the man page and completion that describe them."""
 import re
 import subprocess

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: BSD-3-Clause
 """diagnose on real jobs, and its reasoning on scripts that fail as a test tells them to."""
 import os
 import signal

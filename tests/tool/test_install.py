@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: BSD-3-Clause
 """ompi-hotfix install and uninstall, when all goes well."""
 import os
 import shutil

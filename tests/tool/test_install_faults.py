@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: BSD-3-Clause
 """Whatever goes wrong in install or uninstall, Open MPI still works and can be restored."""
 import shutil
 import signal

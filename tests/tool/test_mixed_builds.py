@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: BSD-3-Clause
 """A job that starts while an upgrade has reached only some nodes."""
 import pytest
 

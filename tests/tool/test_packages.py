@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: BSD-3-Clause
 """Each way of getting ompi-hotfix onto a machine. packaging/test runs the slow ones."""
 import fcntl
 import os

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: BSD-3-Clause
 """ompi-hotfix report, on logs that the tests write. tests/common/test_log.py has real jobs'."""
 import csv
 import gzip

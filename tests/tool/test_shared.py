@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: BSD-3-Clause
 """Upgrades and uninstalls where jobs on other nodes use the same files."""
 import json
 import re

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: BSD-3-Clause
 """Jobs that srun starts, on a Slurm cluster of the test's own."""
 import json
 import shutil

@@ -1,4 +1,5 @@
 #!/bin/sh
+# SPDX-License-Identifier: BSD-3-Clause
 # Runs a command in scripts/in-guest's machine, with /run/nfs/server exported over loopback and
 # mounted at /run/nfs/a and /run/nfs/b. The two mounts share no cache, like two nodes.
 set -e

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 #include "tool/catalogue/defects.h"
 
 const struct defect fixed_defects[HOTFIX_COUNT] = {

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* The whole catalogue: the fixes with the text that the plugins leave out, and the defects that we
  * know and do not fix. */
 #ifndef TOOL_DEFECTS_H

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 #include "tool/catalogue/describe.h"
 
 #include "tool/lib/json.h"

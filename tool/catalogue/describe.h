@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* One entry of the catalogue in full, for people and for programs. */
 #ifndef TOOL_DESCRIBE_H
 #define TOOL_DESCRIBE_H

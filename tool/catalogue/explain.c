@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* ompi-hotfix explain: the entries of the catalogue that fit a symptom. */
 #include "tool/catalogue/describe.h"
 #include "tool/catalogue/lookup.h"

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* ompi-hotfix list: the catalogue, for people, for programs, and as docs/fixes.md. */
 #include "tool/catalogue/describe.h"
 #include "tool/commands.h"

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* Finds entries of the catalogue by what a user knows: an id, a call, or the text of an error. */
 #ifndef TOOL_LOOKUP_H
 #define TOOL_LOOKUP_H

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* The installed tables of cases, whose format docs/testing.md describes. */
 #ifndef TOOL_CASES_H
 #define TOOL_CASES_H

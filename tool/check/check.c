@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* ompi-hotfix check: chooses the cases, and runs a few at a time in worker processes. */
 #include "tool/check/findings.h"
 #include "tool/commands.h"

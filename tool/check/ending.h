@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* Reads from a reproducer's output how its job ended. reproducers/harness.h has the lines. */
 #ifndef TOOL_ENDING_H
 #define TOOL_ENDING_H

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 #include "tool/check/findings.h"
 
 #include "tool/lib/json.h"

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* How `check` tells what it found. */
 #ifndef TOOL_FINDINGS_H
 #define TOOL_FINDINGS_H

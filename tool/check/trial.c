@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 #include "tool/check/trial.h"
 
 #include "tool/jobs/reports.h"

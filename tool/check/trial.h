@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* Runs one case with the fixes and without them. */
 #ifndef TOOL_TRIAL_H
 #define TOOL_TRIAL_H

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* ompi-hotfix diagnose: whether the fixes cure or harm a user's own job, and which of them. */
 #include "tool/commands.h"
 #include "tool/diagnose/verdict.h"

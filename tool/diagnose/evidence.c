@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 #include "tool/diagnose/evidence.h"
 
 #include "tool/report/input.h"

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* What the plugins left behind of the runs so far. It comes from their log, which is written as a
  * job starts and so survives a crash, and which adds nothing to the output that is being judged. */
 #ifndef TOOL_EVIDENCE_H

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* Runs the user's command once, on stock or with some fixes, and judges the run. */
 #ifndef TOOL_RUNS_H
 #define TOOL_RUNS_H

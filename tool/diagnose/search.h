@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* Decides which runs to make, and what they show. */
 #ifndef TOOL_SEARCH_H
 #define TOOL_SEARCH_H

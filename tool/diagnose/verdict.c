@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 #include "tool/diagnose/verdict.h"
 
 #include "tool/catalogue/defects.h"

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* The few lines that end a diagnosis, for a reply to a ticket. */
 #ifndef TOOL_VERDICT_H
 #define TOOL_VERDICT_H

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* ompi-hotfix install: try the plugins in a job, put them in place, and prove it with a plain job.
  */
 #include "tool/commands.h"

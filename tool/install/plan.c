@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 #include "tool/install/plan.h"
 
 #include "tool/install/sharing.h"

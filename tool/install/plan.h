@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* What `install` has to change, worked out before it changes anything. */
 #ifndef TOOL_PLAN_H
 #define TOOL_PLAN_H

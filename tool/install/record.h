@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* The record of what `install` changed. It is written before each change is made, so it may name
  * one that never happened. docs/admin-guide.md gives the format. */
 #ifndef TOOL_RECORD_H

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* What it takes to change a component directory that other nodes use.
  *
  * A file server frees a file when its last name goes, though a job elsewhere has it mapped; that

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 #include "tool/install/target.h"
 
 #include "tool/jobs/job.h"

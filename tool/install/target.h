@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* A component directory that holds, or will hold, the plugins.
  *
  * Open MPI discards the whole directory if one name in it leads nowhere, even for a moment. So the

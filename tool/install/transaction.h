@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* Carries out a plan so that jobs can start, and the tool can be killed, between any two steps. */
 #ifndef TOOL_TRANSACTION_H
 #define TOOL_TRANSACTION_H

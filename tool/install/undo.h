@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* Takes back what a record names. Each step looks first at what is there, so an attempt that was
  * cut short can be repeated. */
 #ifndef TOOL_UNDO_H

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* ompi-hotfix uninstall. It starts no job, so it works on an install whose jobs do not. */
 #include "tool/commands.h"
 #include "tool/install/sharing.h"

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 #include "tool/jobs/job.h"
 
 #include "common/lib/clock.h"

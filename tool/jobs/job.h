@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* Runs a job under a time limit, and leaves nothing of it behind. */
 #ifndef TOOL_JOB_H
 #define TOOL_JOB_H

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 #include "tool/jobs/launch.h"
 
 #include "tool/lib/capture.h"

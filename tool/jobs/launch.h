@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* Builds the jobs that run our MPI programs on an install. */
 #ifndef TOOL_LAUNCH_H
 #define TOOL_LAUNCH_H

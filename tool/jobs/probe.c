@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* The MPI program behind `ompi-hotfix status`: each rank says what it loaded, and from where. */
 #include "common/catalogue.h"
 

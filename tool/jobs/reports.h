@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* What each process prints with hotfix_report=2 or 3. The plugins may be of another version, with
  * other fixes than this tool's catalogue. */
 #ifndef TOOL_REPORTS_H

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 #include "tool/jobs/survey.h"
 
 #include "tool/lib/files.h"

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* Runs the probe as a real job: nothing else can tell whether a plugin gets loaded. */
 #ifndef TOOL_SURVEY_H
 #define TOOL_SURVEY_H

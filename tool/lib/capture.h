@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* Short helper programs. No shell is involved. */
 #ifndef TOOL_CAPTURE_H
 #define TOOL_CAPTURE_H

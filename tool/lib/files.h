@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* Whole files. A function that changes something complains and returns false if it cannot. */
 #ifndef TOOL_FILES_H
 #define TOOL_FILES_H

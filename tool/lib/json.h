@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* Writes one JSON document to standard output. `key` is NULL at the top and inside arrays. */
 #ifndef TOOL_JSON_H
 #define TOOL_JSON_H

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 #include "tool/lib/printable.h"
 
 #include "common/lib/utf8.h"

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* Messages, text and lists. The tool is short-lived, so what these allocate lasts until it ends. */
 #ifndef TOOL_SUPPORT_H
 #define TOOL_SUPPORT_H

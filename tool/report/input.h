@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* Reads the log from directories, files and standard input. Any user may have put anything in it.
  */
 #ifndef TOOL_INPUT_H

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* The three forms of the report. docs/log.md describes the fields of JSON and CSV. */
 #ifndef TOOL_OUTPUT_H
 #define TOOL_OUTPUT_H

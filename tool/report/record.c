@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 #include "tool/report/record.h"
 
 #include "common/log/format.h"

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* One line of the log, as docs/log.md describes it. */
 #ifndef TOOL_RECORD_OF_LOG_H
 #define TOOL_RECORD_OF_LOG_H

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* ompi-hotfix report: reads the log that hotfix_log writes. */
 #include "tool/commands.h"
 #include "tool/lib/printable.h"

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* The path and the file behind it are a user's, and the reader is often root. So a child process
  * opens the file as that user, and addr2line gets the open file and never runs as root. */
 #include "tool/report/source_line.h"

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* Turns the object and offset of an event into a function and a line, with binutils' addr2line. */
 #ifndef TOOL_SOURCE_LINE_H
 #define TOOL_SOURCE_LINE_H

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 #include "tool/report/tally.h"
 
 #include "common/lib/checksum.h"

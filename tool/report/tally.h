@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* Counts jobs by fix, user and program. A job counts once, however many lines it has left, and one
  * that a defect hit does not also count as exposed to it. */
 #ifndef TOOL_TALLY_H

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* ompi-hotfix run: adds the plugins' directory to the search path, and becomes the command. */
 #include "tool/commands.h"
 #include "tool/lib/capture.h"

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* A warning takes two things: a process of the command on this node had MPI's library, and none is
  * known to have loaded a plugin. So a command without MPI gets none, and neither does a job whose
  * ranks are all on other nodes.

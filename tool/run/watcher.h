@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* Warns if the ranks of a command ran without the plugins, as they do in a container that lacks
  * them. */
 #ifndef TOOL_WATCHER_H

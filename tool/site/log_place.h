@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* The value of --log, and whether jobs can write there. */
 #ifndef TOOL_LOG_PLACE_H
 #define TOOL_LOG_PLACE_H

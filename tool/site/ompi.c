@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 #include "tool/site/ompi.h"
 
 #include "common/release.h"

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* An Open MPI install, as its own ompi_info describes it. */
 #ifndef TOOL_OMPI_H
 #define TOOL_OMPI_H

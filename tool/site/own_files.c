@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 #include "tool/site/own_files.h"
 
 #include "common/lib/checksum.h"

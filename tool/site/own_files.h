@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* Where the files that came with this executable are. Results are absolute paths. */
 #ifndef TOOL_OWN_FILES_H
 #define TOOL_OWN_FILES_H

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 #include "tool/site/parameter_file.h"
 
 #include "common/settings/values.h"

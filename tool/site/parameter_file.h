@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* The edits that `install` may make to a parameter file. Each marks its lines, so it can be
  * taken back whatever else has changed, and making it twice is the same as once. */
 #ifndef TOOL_PARAMETER_FILE_H

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 #include "tool/site/search_path.h"
 
 #include "tool/lib/files.h"

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* Open MPI's list of component directories. The first file of a name wins, and the search ends at
  * the first directory that cannot be read in full. */
 #ifndef TOOL_SEARCH_PATH_H

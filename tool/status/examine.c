@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 #include "tool/status/examine.h"
 
 #include "common/settings/review.h"

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* Works out the state of each fix, and what else `status` shows, from a job that has run. */
 #ifndef TOOL_EXAMINE_H
 #define TOOL_EXAMINE_H

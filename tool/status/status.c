@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* ompi-hotfix status: what a job started from this environment gets. */
 #include "tool/commands.h"
 #include "tool/lib/json.h"

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* Ranks may describe one signature with different counts and datatypes. Stock
  * - cuts messages by its own count, as in ompi_coll_base_bcast_intra_generic (segments.c),
  * - applies one side's type to the other's buffer, as in mca_coll_han_gather_intra (sides.c),

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* The rules of coll_mixed_types. fix.c has their order. */
 #ifndef SAFEBASIC_MIXED_TYPES_RULES_H
 #define SAFEBASIC_MIXED_TYPES_RULES_H

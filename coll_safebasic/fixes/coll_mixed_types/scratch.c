@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* Stock lays out scratch memory for many blocks like the user's buffer, and sizes it as if extents
  * were positive. A type that is only sent may name a byte twice, and then cannot hold other data.
  */

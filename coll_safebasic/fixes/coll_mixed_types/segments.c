@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* Where stock may cut the data into segments, each rank counts them in its own elements. So all
  * describe the data alike: as bytes if it is small or a broadcast's, and else as one element a
  * block. A large broadcast goes one piece after another, so that a rank whose data has gaps needs

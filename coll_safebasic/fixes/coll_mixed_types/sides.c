@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* Some algorithms apply the send arguments to the receive buffer, or the other way round. Both
  * sides then get one type. */
 #include "coll_safebasic/fixes/coll_mixed_types/rules.h"

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* The collective components of Open MPI 4.1. */
 #ifndef HOTFIX_HOST_SERIES_COLL_H
 #define HOTFIX_HOST_SERIES_COLL_H

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* How the one-sided components of Open MPI 4.1 behave. 5.0/series_osc.h has the same names. */
 #ifndef HOTFIX_HOST_SERIES_OSC_H
 #define HOTFIX_HOST_SERIES_OSC_H

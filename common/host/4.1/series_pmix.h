@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* How Open MPI 4.1 reaches PMIx. common/host/pmix_calls.h says what these do. */
 #ifndef HOTFIX_HOST_SERIES_PMIX_H
 #define HOTFIX_HOST_SERIES_PMIX_H

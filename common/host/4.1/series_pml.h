@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* Facts of Open MPI 4.1 that pml/sync needs. */
 #ifndef HOTFIX_HOST_SERIES_PML_H
 #define HOTFIX_HOST_SERIES_PML_H

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* Facts of Open MPI 5.0 that all plugins need. */
 #ifndef HOTFIX_HOST_SERIES_H
 #define HOTFIX_HOST_SERIES_H

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* How the one-sided components of Open MPI 5.0 behave. 4.1/series_osc.h explains the names. */
 #ifndef HOTFIX_HOST_SERIES_OSC_H
 #define HOTFIX_HOST_SERIES_OSC_H

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* ompi_osc_rdma_attach refuses a region once its table holds osc_rdma_max_attach, which is 64.
  *
  * We ask for a larger table, unless the site has set the size, and keep it from taking memory.

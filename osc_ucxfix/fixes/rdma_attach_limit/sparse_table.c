@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* osc/rdma clears its whole table when it makes a window, with memset and calloc, and so makes all
  * of it resident. We leave the zeroes to the kernel. The sizes are those of
  * osc_rdma_component.c in 4.1.0 to 5.0.11. */

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* The memory of osc/rdma's table of regions. */
 #ifndef OSC_UCXFIX_SPARSE_TABLE_H
 #define OSC_UCXFIX_SPARSE_TABLE_H

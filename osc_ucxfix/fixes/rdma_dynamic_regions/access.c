@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* On a dynamic window osc/rdma wants one region to hold everything from the displacement to the end
  * of the data. So it refuses a target type with absolute addresses, or one that reaches into
  * several regions. It also reads the target's table while an attach or a detach is changing it.

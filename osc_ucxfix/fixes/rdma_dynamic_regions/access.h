@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 #ifndef OSC_UCXFIX_REGIONS_ACCESS_H
 #define OSC_UCXFIX_REGIONS_ACCESS_H
 

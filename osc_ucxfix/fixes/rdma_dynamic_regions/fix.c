@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* ompi_osc_rdma_attach ignores a region of no bytes, which ompi_osc_rdma_detach then cannot find.
  * It misses most overlaps, and when its table is full it keeps the table's lock, so that the next
  * call hangs. A bad detach gets no valid error class. access.c has the faults of the operations.

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* Accumulates of derived types:
  * - osc/ucx ignores where a contiguous origin type starts, and on 4.1 a derived target's count;
  * - osc/rdma of 4.1.1 to 4.1.4 scatters the wrong memory into the result after its network atomics;

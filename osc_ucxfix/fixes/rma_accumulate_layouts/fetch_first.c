@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* For an MPI_Get_accumulate with MPI_REPLACE, 4.1's osc/ucx posts a get and at once a put, which
  * can overtake it. If the get is still under way, we flush between the two, as 5.0 does. UCX still
  * moves all the data, so it may be on a GPU and of any size. */

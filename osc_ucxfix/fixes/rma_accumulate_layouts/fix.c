@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* Stock's accumulates misread some datatypes. ompi_osc_base_sndrcv_op, ompi_osc_ucx_accumulate,
  * ompi_osc_rdma_gacc_master and osc/pt2pt's process_get_acc all have trouble with padded pairs or
  * derived types, which the files beside this one describe.

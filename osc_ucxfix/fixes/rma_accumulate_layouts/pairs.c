@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* Accumulates of pairs with padding, such as MPI_DOUBLE_INT. Stock measures them by their size in
  * some places and by their extent in others:
  * - osc/ucx computes in a buffer that is too small for more than one;

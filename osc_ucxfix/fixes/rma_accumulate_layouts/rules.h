@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 #ifndef OSC_UCXFIX_LAYOUTS_RULES_H
 #define OSC_UCXFIX_LAYOUTS_RULES_H
 

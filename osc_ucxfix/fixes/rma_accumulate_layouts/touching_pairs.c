@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* Where stock's walk over two datatypes finds pairs that touch, it hands the whole run to the
  * operation, which steps over them by their extent. Only the walk knows, so we give it an operation
  * that looks at each run. In a predefined buffer no pairs touch. */

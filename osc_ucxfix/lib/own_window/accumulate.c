@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* Accumulates and atomics. Each takes the target's accumulate lock, fetches a piece into scratch
  * memory, computes there and puts it back. It keeps the lock until the last piece has arrived. */
 #include "common/host/osc_ops.h"

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* Fences, and post, start, complete and wait, which are empty messages on the window's own
  * communicator. */
 #include "common/host/osc_host.h"

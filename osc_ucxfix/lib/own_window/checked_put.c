@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* A small put over TCP, in two messages where a read of the summary, a put and a flush take six.
  * Over TCP the target's processor does every transfer anyway. So we send it the count of detaches
  * that our cache dates from, and it stores the data only if that count still holds. */

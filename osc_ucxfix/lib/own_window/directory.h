@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* What a process publishes for a window. Peers read it with gets, or through a mapping on the same
  * node, without a lock and without the owner's help. Checksums show that a copy is whole. */
 #ifndef OSC_UCXFIX_OWN_DIRECTORY_H

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* The start of every operation, and the requests of MPI_Rput and MPI_Rget. */
 #include "osc_ucxfix/lib/own_window/own.h"
 

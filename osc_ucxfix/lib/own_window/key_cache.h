@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* The regions of one peer that an origin has used, with their keys. The tree is the record. In
  * front of it, a lossy hash table finds most regions in constant time. It needs no MPI. */
 #ifndef OSC_UCXFIX_OWN_KEY_CACHE_H

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* The processes that our windows reach: their endpoints, their keys and their slabs. */
 #include "common/lib/map.h"
 #include "osc_ucxfix/lib/own_window/worker.h"

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* The origin's side of the directory: finding a peer's region, and caching its key. */
 #include "osc_ucxfix/lib/own_window/own.h"
 

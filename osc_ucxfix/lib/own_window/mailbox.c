@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 #include "osc_ucxfix/lib/own_window/mailbox.h"
 
 #include "common/host/osc_ops.h"

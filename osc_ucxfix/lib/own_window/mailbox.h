@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* A shortcut for small puts and gets on a process on the same node whose memory cannot be mapped.
  * UCX would use a system call, or a message and its acknowledgement. If that process is waiting in
  * MPI, it is faster to ask it to do the work. A request that it does not take at once is withdrawn,

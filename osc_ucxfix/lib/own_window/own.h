@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* What the files of our windows share. A window without UCP has no worker and no links, and copies
  * with Open MPI's datatype engine. */
 #ifndef OSC_UCXFIX_OWN_OWN_H

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* Windows of our own, for what stock cannot serve: osc/ucx's dynamic windows, its windows over
  * several jobs, and windows of one process where no component offers any.
  *

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* Locks and flushes. A lock word counts its shared holders, and an exclusive one as EXCLUSIVE. */
 #include "osc_ucxfix/lib/own_window/own.h"
 

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* The state of our operations on each rank that we use. */
 #include "osc_ucxfix/lib/own_window/own.h"
 

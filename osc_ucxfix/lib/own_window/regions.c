@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* Attach and detach: the owner's side of the directory. Neither waits for another process. */
 #include "osc_ucxfix/lib/attachments.h"
 #include "osc_ucxfix/lib/own_window/own.h"

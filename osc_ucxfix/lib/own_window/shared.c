@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* The memory of MPI_Win_allocate_shared: one mapping, with the ranks' parts in order. */
 #include "osc_ucxfix/lib/own_window/own.h"
 

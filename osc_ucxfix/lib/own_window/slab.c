@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* The memory that all of a process's windows publish. UCX makes each allocation a System V segment,
  * of which a node may have only 4,096. So we ask for a few growing chunks, and cut them into blocks
  * whose sizes are powers of two. */

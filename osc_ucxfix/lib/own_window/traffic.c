@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* Transfers, atomics and flushes on the worker. */
 #include "osc_ucxfix/lib/own_window/worker.h"
 

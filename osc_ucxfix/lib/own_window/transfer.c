@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* Puts and gets, cut at the ends of blocks and of regions. */
 #include "common/host/osc_ops.h"
 #include "osc_ucxfix/lib/own_window/own.h"

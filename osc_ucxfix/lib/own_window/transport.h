@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* The part of UCP that our windows use, behind types that need none of its headers. A process has
  * one worker, and any thread may call. Statuses are MPI error classes. */
 #ifndef OSC_UCXFIX_OWN_TRANSPORT_H

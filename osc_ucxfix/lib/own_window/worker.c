@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* The worker's life, and the registration of memory. */
 #include "osc_ucxfix/lib/own_window/worker.h"
 

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* What the files behind transport.h share. */
 #ifndef OSC_UCXFIX_OWN_WORKER_H
 #define OSC_UCXFIX_OWN_WORKER_H

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* The requests of mca_pml_ucx_irecv and its like, and matched messages, hold no reference to their
  * communicator. Once that is freed, its context id is given out again, and a receive that is still
  * posted takes the new communicator's messages. We hold the reference for them.

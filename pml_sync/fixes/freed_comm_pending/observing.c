@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 #include "pml_sync/fixes/freed_comm_pending/observing.h"
 
 #include "pml_sync/lib/findings.h"

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* To hold a reference would be the repair. So these only count each communicator's receives. */
 #ifndef PML_SYNC_FREED_COMM_PENDING_OBSERVING_H
 #define PML_SYNC_FREED_COMM_PENDING_OBSERVING_H

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 #include "pml_sync/lib/tcp/held_fragments.h"
 
 #include "common/host/patch.h"

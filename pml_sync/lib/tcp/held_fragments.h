@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* Fragments that wait for the verdict on their link, as btl/tcp makes them wait for a connection.
  * The call that sends one returns at once. All but pass_on_fragments need the links' lock. */
 #ifndef PML_SYNC_HELD_FRAGMENTS_H

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* Where a peer runs. The runtime does not always know that of another job's process, and equal
  * addresses do not prove it, so each process publishes its network stack and its host's name. */
 #ifndef PML_SYNC_HOST_IDENTITY_H

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* Finds out which of the links that btl/tcp has paired with a peer can carry a connection. */
 #ifndef PML_SYNC_JUDGEMENTS_H
 #define PML_SYNC_JUDGEMENTS_H

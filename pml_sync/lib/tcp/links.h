@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* The links that btl/tcp has paired with a peer, and what is known about them. */
 #ifndef PML_SYNC_LINKS_H
 #define PML_SYNC_LINKS_H

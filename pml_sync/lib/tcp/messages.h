@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* What the user is told about links. A job's processes on a host say each thing once between them,
  * through a file in its session directory. It needs the links' lock. */
 #ifndef PML_SYNC_MESSAGES_H

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* btl/tcp's modules, and the map from its endpoints to their links. */
 #ifndef PML_SYNC_TCP_PEERS_H
 #define PML_SYNC_TCP_PEERS_H

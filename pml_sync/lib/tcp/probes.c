@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* A probe connects to the port that the peer published, and closes without a word. The peer's
  * kernel answers it while the peer is busy, and btl/tcp ignores such a connection. But a port whose
  * queue of unaccepted connections is full is as silent as a firewall, and a process that has ended

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* Settles the verdicts that are in doubt. Nothing here waits. It needs the links' lock. */
 #ifndef PML_SYNC_PROBES_H
 #define PML_SYNC_PROBES_H

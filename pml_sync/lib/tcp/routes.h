@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* What the kernel would do with a connection of btl/tcp's. Routing rules may select by protocol,
  * source address, port and user, so the question has them all. */
 #ifndef PML_SYNC_ROUTES_H

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* Questions to the kernel about a path between two addresses. */
 #ifndef PML_SYNC_SOCKETS_H
 #define PML_SYNC_SOCKETS_H

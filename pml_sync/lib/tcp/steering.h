@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* Before an endpoint of btl/tcp first connects, these hooks have the links to its host judged. What
  * was meant for a bad link then goes over a good one, if there is any. Nothing is hidden from ob1,
  * so the peer needs no part in this. */

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* Each of coll/basic's collectives on an intercommunicator, apart from the scatter, is done with
  * its buffers when it returns. The blocks are too large to leave eagerly, and one group comes late.
  * With groups of one, or counts of 0, some of them wait on no request at all. */

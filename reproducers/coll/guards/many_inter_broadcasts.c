@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* However many collectives there have been, a user's wildcard receive takes none of their
  * messages. There are enough of them to go through 2^19 tags, four at a time. */
 #include "reproducers/coll/lib/forms.h"

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* Healthy calls that coll/ucc declines on every rank, because each names a derived type. If one
  * rank's type were rewritten, that rank alone would stay with ucc. */
 #include "reproducers/coll/lib/forms.h"

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* A collective on a large buffer with gaps takes little memory. */
 #include "reproducers/coll/lib/samples.h"
 

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* An operation whose result shows the order of its operands. */
 #ifndef REPRODUCERS_COLL_LIB_DIGITS_H
 #define REPRODUCERS_COLL_LIB_DIGITS_H

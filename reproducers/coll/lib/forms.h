@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* Calling a collective in its blocking, nonblocking or persistent form. */
 #ifndef REPRODUCERS_COLL_LIB_FORMS_H
 #define REPRODUCERS_COLL_LIB_FORMS_H

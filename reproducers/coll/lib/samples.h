@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* Large arrays of a struct with a gap in it. */
 #ifndef REPRODUCERS_COLL_LIB_SAMPLES_H
 #define REPRODUCERS_COLL_LIB_SAMPLES_H

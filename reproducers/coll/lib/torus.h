@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* A periodic grid of one row, on which a rank is its own neighbour. */
 #ifndef REPRODUCERS_COLL_LIB_TORUS_H
 #define REPRODUCERS_COLL_LIB_TORUS_H

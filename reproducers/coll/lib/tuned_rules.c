@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* With OMPI_REPRODUCE_RULES set, each process gives coll/tuned a rules file of its own, so that the
  * nodes need no shared directory. mpirun hands a variable with this prefix to all of them. */
 #include "reproducers/harness.h"

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* A long broadcast arrives whole. The even ranks have padded samples, and the odd ones a single
  * dense element. A persistent broadcast runs twice. */
 #include "reproducers/coll/lib/samples.h"

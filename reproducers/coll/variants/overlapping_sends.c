@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* What is only sent may overlap: two blocks, or two entries of one type, may name the same byte. */
 #include "reproducers/coll/lib/forms.h"
 

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* A reduction of elements that interleave is right, and calls the operation on many at a time. */
 #include "reproducers/coll/lib/forms.h"
 

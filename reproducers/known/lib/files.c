@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 #include "reproducers/known/lib/files.h"
 
 #include <errno.h>

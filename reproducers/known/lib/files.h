@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* A file in the working directory, which all ranks open and MPI_File_close deletes. */
 #ifndef REPRODUCERS_KNOWN_LIB_FILES_H
 #define REPRODUCERS_KNOWN_LIB_FILES_H

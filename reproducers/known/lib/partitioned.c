@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 #include "reproducers/known/lib/partitioned.h"
 
 #if OMPI_MAJOR_VERSION < 5

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* Partitioned messages between ranks 0 and 1. On an MPI without them, these functions give up. */
 #ifndef REPRODUCERS_KNOWN_LIB_PARTITIONED_H
 #define REPRODUCERS_KNOWN_LIB_PARTITIONED_H

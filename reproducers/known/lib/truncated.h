@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* A persistent request that has failed. */
 #ifndef REPRODUCERS_KNOWN_LIB_TRUNCATED_H
 #define REPRODUCERS_KNOWN_LIB_TRUNCATED_H

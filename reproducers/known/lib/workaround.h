@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* Where a program can avoid a known defect, its reproducer does so first. The same job then shows
  * that the workaround works, and that the defect is still there. */
 #ifndef REPRODUCERS_KNOWN_LIB_WORKAROUND_H

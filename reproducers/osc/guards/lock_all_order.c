@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* Ranks that take their locks in rank order cannot deadlock, and MPI_Win_lock_all is among them.
  * Rank 0 moves money between all ranks' accounts under exclusive locks, while the others audit. */
 #include "reproducers/osc/lib/windows.h"

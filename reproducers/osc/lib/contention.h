@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* Accumulates on one element are atomic against each other, whichever call makes them. */
 #ifndef REPRODUCERS_OSC_LIB_CONTENTION_H
 #define REPRODUCERS_OSC_LIB_CONTENTION_H

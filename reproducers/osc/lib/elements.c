@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 #include "reproducers/osc/lib/elements.h"
 
 #include <float.h>

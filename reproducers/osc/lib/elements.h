@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* MPI's predefined types and operations, and the ways in which a datatype can lay elements out. */
 #ifndef REPRODUCERS_OSC_LIB_ELEMENTS_H
 #define REPRODUCERS_OSC_LIB_ELEMENTS_H

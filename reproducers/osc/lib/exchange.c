@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 #include "reproducers/osc/lib/exchange.h"
 
 static void load_from_each(MPI_Win win, int ranks)

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* A window may be made on any intracommunicator. */
 #ifndef REPRODUCERS_OSC_LIB_EXCHANGE_H
 #define REPRODUCERS_OSC_LIB_EXCHANGE_H

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* Runs one-sided operations in batches, and compares every byte of the window and of the results
  * with a model in plain memory. Each rank has slots of its own in every rank's window, so all may
  * issue at once, but all must add the same number of trials. */

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* Any sequence of attaches and detaches is valid as long as regions do not overlap, and every byte
  * of an attached region is reachable. Errors have MPI's classes and leave the window usable. */
 #ifndef REPRODUCERS_OSC_LIB_REGIONS_H

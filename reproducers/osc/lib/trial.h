@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* One trial of the model, from its buffers to its verdict. */
 #ifndef REPRODUCERS_OSC_LIB_TRIAL_H
 #define REPRODUCERS_OSC_LIB_TRIAL_H

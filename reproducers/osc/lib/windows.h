@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* What the one-sided reproducers share. */
 #ifndef REPRODUCERS_OSC_LIB_WINDOWS_H
 #define REPRODUCERS_OSC_LIB_WINDOWS_H

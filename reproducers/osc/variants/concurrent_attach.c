@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* Attach and detach are local calls, which may run while peers use other regions. */
 #include "reproducers/osc/lib/windows.h"
 

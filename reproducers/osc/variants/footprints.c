@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* The memory that windows and large operations take. */
 #include "reproducers/osc/lib/windows.h"
 

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* All ranks append to one list at once, attaching each element as they make it. Afterwards the list
  * holds every element once, each rank's in order. Argument: the elements of each rank. */
 #include "reproducers/osc/lib/windows.h"

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* Accumulates that are far longer than any buffer that MPI should need, on a dynamic window.
  * The argument is their length in MiB. */
 #include "reproducers/osc/lib/windows.h"

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* Arguments: how many regions; the bytes from one to the next; "until-refused" if the window's
  * table is too small for them. */
 #include "reproducers/osc/lib/regions.h"

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* A library may keep a dynamic window for each of its arrays. The argument is how many. */
 #include "reproducers/osc/lib/windows.h"
 

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* Accumulates of MPI_DOUBLE_INT in the layouts and lengths at which a component changes its ways.
  * The model's forms keep each pair's padding, so they lack pairs that touch. */
 #include "reproducers/osc/lib/windows.h"

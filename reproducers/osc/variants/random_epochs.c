@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* Random epochs of random operations. Arguments: the seed, the epochs for each flavor, flavors. */
 #include "reproducers/osc/lib/model.h"
 

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* When a request-based put or get may return, and when its request may complete. */
 #include "reproducers/osc/lib/windows.h"
 

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* Not a valid program: rank 0 sends messages that the last rank never receives. They must neither
  * pile up nor appear on the next communicator, which has the same context id.
  *

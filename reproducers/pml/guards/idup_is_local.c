@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* MPI_Comm_idup and a test of its request return whatever the peer does. A fix that made
  * communicators synchronise would break that. Here the ranks take strict turns inside MPI, by
  * way of a lock on a file, so any wait for the peer hangs. */

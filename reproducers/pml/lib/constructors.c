@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 #include "reproducers/pml/lib/constructors.h"
 
 #include <pthread.h>

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* A communicator may be used as soon as its constructor returns in the calling process. Its
  * messages keep their order, and never appear on another communicator. */
 #ifndef REPRODUCERS_PML_LIB_CONSTRUCTORS_H

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 #include "reproducers/pml/lib/error_handlers.h"
 
 #include "reproducers/pml/lib/receive_forms.h"

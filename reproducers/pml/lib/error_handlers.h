@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* An error in a receive is raised on the receive's communicator, once, and on no other. */
 #ifndef REPRODUCERS_PML_LIB_ERROR_HANDLERS_H
 #define REPRODUCERS_PML_LIB_ERROR_HANDLERS_H

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 #include "reproducers/pml/lib/links.h"
 
 #include "reproducers/pml/lib/pattern.h"

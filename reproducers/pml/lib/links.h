@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* Every message arrives, whichever of a host's interfaces it is given to. Short messages take
  * turns among the links, and long ones are spread over all of them.
  *

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* Message contents that tell each message, and each position in it, from every other. */
 #ifndef REPRODUCERS_PML_LIB_PATTERN_H
 #define REPRODUCERS_PML_LIB_PATTERN_H

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 #include "reproducers/pml/lib/receive_forms.h"
 
 const char *form_name(enum receive_form form)

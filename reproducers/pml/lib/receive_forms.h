@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* The ways to receive a message, each in two steps so that something can happen in between. */
 #ifndef REPRODUCERS_PML_LIB_RECEIVE_FORMS_H
 #define REPRODUCERS_PML_LIB_RECEIVE_FORMS_H

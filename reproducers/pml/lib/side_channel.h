@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* Signals between the two ranks of a job on one host, which do not let MPI make progress. With them
  * a reproducer decides the order of a race. A file that includes this has one channel. */
 #ifndef REPRODUCERS_PML_LIB_SIDE_CHANNEL_H

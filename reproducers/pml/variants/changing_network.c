@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* Rank 0 has "on-network later=FEATURE" change the network, and its messages still reach rank 1.
  *
  * Arguments: with "posted" it first starts the sends, which must return whatever the network does;

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* With fault tolerance on, the first process of a host that rank 0 sends to has died. That send
  * fails, and those to the host's other process arrive. */
 #include "reproducers/harness.h"

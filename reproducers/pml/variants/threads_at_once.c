@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* Threads make, use and free communicators side by side, each from its own parent. Whichever thread
  * makes progress handles the others' messages, so every fix runs on behalf of another thread.
  *

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* A buffer of blocks of ints, in one of many layouts, and what it should hold. */
 #ifndef TESTS_COLL_DRAWS_BUFFER_H
 #define TESTS_COLL_DRAWS_BUFFER_H

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* Making a draw's call. */
 #ifndef TESTS_COLL_DRAWS_CALL_H
 #define TESTS_COLL_DRAWS_CALL_H

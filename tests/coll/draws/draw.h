@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* A draw is one collective call, described by a few small numbers. For every one of them a smaller
  * value is simpler, so shrinking needs no knowledge of their meaning. */
 #ifndef TESTS_COLL_DRAWS_DRAW_H

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 #include "tests/coll/draws/lane.h"
 
 #include "tests/coll/draws/call.h"

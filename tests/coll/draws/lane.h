@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* A lane carries one draw from its call to its verdict. Several may be under way at once. */
 #ifndef TESTS_COLL_DRAWS_LANE_H
 #define TESTS_COLL_DRAWS_LANE_H

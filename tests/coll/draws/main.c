@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* The randomized test of collectives. docs/collectives.md describes its use.
  *
  *   coll-draws draws SEED COUNT [FIRST]         random draws

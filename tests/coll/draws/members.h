@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* A draw's communicator. Members are numbered through both groups of an intercommunicator, and each
  * process knows all about every member, so that it can work out results without messages. */
 #ifndef TESTS_COLL_DRAWS_MEMBERS_H

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
 /* What a draw must deliver, worked out by arithmetic alone. */
 #ifndef TESTS_COLL_DRAWS_REFERENCE_H
 #define TESTS_COLL_DRAWS_REFERENCE_H

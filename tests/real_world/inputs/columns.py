@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: BSD-3-Clause
 """Each rank writes its columns of an HDF5 dataset, collectively, and all read the whole."""
 import h5py
 import numpy

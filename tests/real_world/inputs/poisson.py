@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: BSD-3-Clause
 """Solves Poisson's equation on a distributed grid with PETSc."""
 from petsc4py import PETSc
 

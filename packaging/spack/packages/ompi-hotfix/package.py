@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: BSD-3-Clause
 import os
 
 from spack.package import AutotoolsPackage, depends_on, variant, version

@@ -102,6 +102,8 @@ static void dawdle(const char *stage)
 int ompi_comm_nextcid_nb(STEP_PARAMETERS, void **request)
 {
     __typeof__(ompi_comm_nextcid_nb) *stock = from_libmpi("ompi_comm_nextcid_nb");
+    if (waits_until_sent())
+        side_channel(); /* before the agreement, so that it is open when the signal comes */
     if (parent && is_set_to("EARLY_ARMED", "", "1") &&
         is_set_to("EARLY_STAGE", "reserved", "reserved"))
         agreeing = comm;

@@ -17,7 +17,6 @@ static void cross_first_messages(int peer)
 {
     MPI_Request send;
     int word = -1;
-    meet_outside_mpi();
     MUST(MPI_Isend(&world_rank, 1, MPI_INT, peer, 0, MPI_COMM_WORLD, &send));
     meet_outside_mpi();
     MUST(MPI_Recv(&word, 1, MPI_INT, peer, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE));
@@ -64,6 +63,8 @@ REPRODUCER(tcp_crossed_links)
 {
     if (world_size != 2)
         give_up("tcp_crossed_links needs 2 ranks");
+    /* Once both channels are open, a signal never keeps its sender out of MPI. */
+    meet_outside_mpi();
     if (has_argument("first")) {
         reach_defect();
         cross_first_messages(!world_rank);

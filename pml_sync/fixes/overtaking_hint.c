@@ -21,15 +21,13 @@ RARELY_CALLED static bool ignores_hint(ompi_communicator_t *comm)
            count_repair(FIX_overtaking_hint);
 }
 
-/* It returns the value that is in force afterwards. */
+/* A new communicator's flag is uninitialised until stock's callback sets or clears it. */
 static hotfix_info_text *change_hint(opal_infosubscriber_t *object, hotfix_info_text *key,
                                      hotfix_info_text *value)
 {
-    ompi_communicator_t *comm = (ompi_communicator_t *)object;
-    if (!OMPI_COMM_CHECK_ASSERT_ALLOW_OVERTAKE(comm) &&
-        (!opal_str_to_bool(value) || ignores_hint(comm)))
-        return "false";
-    return stock_callback(object, key, value);
+    static char ignored[] = "false";
+    bool ignores = opal_str_to_bool(value) && ignores_hint((ompi_communicator_t *)object);
+    return stock_callback(object, key, ignores ? ignored : value);
 }
 
 /* Through this, ob1 asks for the hints of each new communicator. */

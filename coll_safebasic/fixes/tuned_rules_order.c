@@ -21,7 +21,7 @@ static const char *arm(void)
 
 static const char *why_idle(void)
 {
-    return safebasic_tuned_has_rules_file() ? NULL : "coll/tuned has no rules file";
+    return safebasic_tuned_has_rules_file() ? NULL : "a rules file for coll/tuned is not in use";
 }
 
 static bool has_rules_file(const struct call *call)

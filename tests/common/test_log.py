@@ -78,7 +78,9 @@ def test_spawned_processes_count_with_their_parent(directory):
 
 @pytest.mark.releases("5.0")
 def test_sessions_are_one_job(directory):
-    logged(directory, 1, install.BUILD / "job-common", "sessions", 2, "no-window").assert_passed()
+    # Stock's pml/ucx crashes in a second session.
+    logged(directory, 1, "env", "OMPI_MCA_pml=ob1", install.BUILD / "job-common", "sessions", 2,
+           "no-window").assert_passed()
     assert [line["ranks"] for line in log.lines_in(directory) if "fix" not in line] == [1]
 
 

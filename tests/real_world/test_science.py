@@ -37,7 +37,7 @@ def test_correct_run_has_no_hit(tmp_path, name):
         if mode != "stock":
             fixes = job.processes[0].states
             assert {"observe": "observing", "repair": "active"}[mode] == fixes["coll_mixed_types"]
-            print(mode, "exposed:", {fix: job.exposures(fix) for fix in fixes if job.exposures(fix)})
+            print(mode, "exposed:", [fix for fix in fixes if job.exposures(fix)])
             assert [fix for fix in fixes if job.hits(fix)] == []
         return float(re.search(pattern, job.stdout, re.M)[1])
 

@@ -13,8 +13,7 @@ from support import cases, install, jobs
 
 JOB = install.BUILD / "job-coll"
 FIXES = [fix for fix, entry in install.catalogue().items() if entry.plugin == "coll"]
-# Each rank's standard error goes to a file of its own, so that its lines stay whole and in order.
-APART = ["sh", "-c", 'exec "$@" 2>"$STEPS/$PMIX_RANK"', "sh"]
+APART = install.SOURCE / "tests/coll/errors_apart.sh"
 SPOILED = "spoiled"
 
 ON_NODES = {
@@ -43,7 +42,7 @@ FORCED = platforms.mca(coll="^inter", coll_tuned_use_dynamic_rules=1, coll_tuned
 def run_steps(directory, ranks, *command, env, **options):
     """For each step, what any rank found in it, and SPOILED if any got a wrong result."""
     env = {**env, "STEPS": directory, "OMPI_MCA_hotfix_verbose": 2}
-    jobs.mpirun(ranks, *APART, *command, env=env, **options).assert_passed()
+    jobs.mpirun(ranks, APART, *command, env=env, **options).assert_passed()
     steps = defaultdict(set)
     for path in directory.iterdir():
         for name, text in re.findall(r"^STEP (.*)\n((?:(?!STEP ).*\n)*)", path.read_text(), re.M):

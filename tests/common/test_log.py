@@ -76,9 +76,9 @@ def test_spawned_processes_count_with_their_parent(directory):
     assert [line.get("fix") for line in log.lines_in(directory)] == [None, FIX]
 
 
-@pytest.mark.releases("5.0")
+@pytest.mark.releases("5.0.7-5.0")
 def test_sessions_are_one_job(directory):
-    # Stock's pml/ucx crashes in a second session.
+    # In a second session stock 5.0.3 crashes, and so does pml/ucx.
     logged(directory, 1, "env", "OMPI_MCA_pml=ob1", install.BUILD / "job-common", "sessions", 2,
            "no-window").assert_passed()
     assert [line["ranks"] for line in log.lines_in(directory) if "fix" not in line] == [1]

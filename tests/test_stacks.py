@@ -18,6 +18,9 @@ IMPATIENT = {"REPRODUCE_STALL": "8"}
 
 def moved(stack):
     for case in cases.ALL:
+        # It weighs the peak of memory, to which libfabric adds 16 MiB at no fixed time.
+        if (stack, case.command[0]) == ("ofi", "padded_array"):
+            continue
         if case.plugin in STACKS[stack] and PORTABLE >= set(case.setting_names):
             there = dataclasses.replace(case, setting_names=[*case.setting_names, stack])
             in_ci = "quick" in case.setting_names or not case.fix

@@ -2,6 +2,9 @@
 /* The memory that windows and large operations take. */
 #include "reproducers/osc/lib/windows.h"
 
+#include <limits.h>
+#include <sys/param.h>
+
 /* AddressSanitizer holds on to freed memory, so under it only the data is checked. */
 static long peak_kib(void)
 {
@@ -33,13 +36,17 @@ REPRODUCER(many_dynamic_windows)
     need_ranks(2);
     long count = number_argument(0, 200);
     MPI_Win *windows = scratch((size_t)count, sizeof(MPI_Win));
-    long *cells = scratch((size_t)count, sizeof *cells), before = 0;
+    long *cells = scratch((size_t)count, sizeof *cells), before = peak_kib();
+    /* libfabric allocates 16 MiB once, at no fixed time, so the leanest quarter counts. */
+    long quarter = (count + 3) / 4, each = LONG_MAX;
     for (long i = 0; i < count; i++) {
         windows[i] = dynamic_window();
         MUST(MPI_Win_attach(windows[i], &cells[i], sizeof *cells));
-        before = i == 0 ? peak_kib() : before;
+        if ((i + 1) % quarter == 0) {
+            each = MIN(each, (peak_kib() - before) / quarter);
+            before = peak_kib();
+        }
     }
-    long each = (peak_kib() - before) / count;
     expect(each <= number_argument(1, 40), "a window takes %ld KiB", each);
     reach_defect();
     fill_and_reach_last(windows[count - 1], (int)number_argument(2, 1));

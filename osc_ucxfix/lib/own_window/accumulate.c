@@ -179,7 +179,8 @@ static int update_in_scratch(const struct own_window *own, struct peer *peer,
         array_size,
         {operation->origin, compare, operation->result, *target, *target},
         .target = peer,
-        .scratch = {.link = scratch.link, .latest = {{scratch.address, size}, scratch.key}}};
+        .scratch = {.link = scratch.link,
+                    .latest = {{.base = scratch.address, .size = size}, scratch.key}}};
     if (status == MPI_SUCCESS)
         status = update_pieces(&update, count);
     own_deallocate(own, block, size);

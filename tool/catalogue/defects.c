@@ -17,14 +17,6 @@ const struct defect known_defects[] = {
 
 const size_t known_defect_count = COUNT_OF(known_defects);
 
-const struct defect *known_defect(const char *id)
-{
-    for (size_t i = 0; i < known_defect_count; i++)
-        if (same_text(known_defects[i].id, id))
-            return &known_defects[i];
-    return NULL;
-}
-
 const struct defect *next_defect(const struct defect *previous)
 {
     if (!previous)

@@ -40,9 +40,6 @@ extern const struct defect fixed_defects[HOTFIX_COUNT];
 extern const struct defect known_defects[];
 extern const size_t known_defect_count;
 
-/* NULL if there is none with this id. */
-const struct defect *known_defect(const char *id);
-
 /* Walks the fixes and then the known defects, from NULL to NULL. */
 const struct defect *next_defect(const struct defect *previous);
 

@@ -14,7 +14,7 @@
 /* A node may lack the file, and work on stock with those that have it. */
 static const char *arm(void)
 {
-    safebasic_find_stock_parameters();
+    safebasic_find_tuned_rules();
     hotfix_require_same(safebasic_tuned_has_rules_file());
     return NULL;
 }

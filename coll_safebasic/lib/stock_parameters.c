@@ -42,20 +42,25 @@ static bool han_is_steered(void)
     return steered;
 }
 
+void safebasic_find_tuned_rules(void)
+{
+    safebasic_stock.tuned_has_rules = truth(hotfix_variable("coll_tuned_use_dynamic_rules"));
+    safebasic_stock.tuned_rules_file =
+        or_zero(hotfix_variable("coll_tuned_dynamic_rules_filename"), MCA_BASE_VAR_TYPE_STRING);
+}
+
 void safebasic_find_stock_parameters(void)
 {
     struct stock_parameters *stock = &safebasic_stock;
     *stock = (struct stock_parameters){
         .facts = hotfix_coll_facts_of(hotfix->release),
-        .tuned_has_rules = truth(hotfix_variable("coll_tuned_use_dynamic_rules")),
-        .tuned_rules_file =
-            or_zero(hotfix_variable("coll_tuned_dynamic_rules_filename"), MCA_BASE_VAR_TYPE_STRING),
         .ibcast_ignores_size = truth(hotfix_variable("coll_libnbc_ibcast_skip_dt_decision")),
         .han_is_steered = han_is_steered(),
         .han_gathers_simply = truth(hotfix_variable("coll_han_use_simple_gather")),
         .han_allreduce_uses_adapt = number(hotfix_variable("coll_han_allreduce_up_module")),
         .adapt_priority = number(hotfix_variable("coll_adapt_priority")),
         .sm_priority = number(hotfix_variable("coll_sm_priority"))};
+    safebasic_find_tuned_rules();
     for (enum kind kind = 0; kind < KIND_COUNT; kind++) {
         const char *name = safebasic_kind_name(kind);
         stock->tuned_algorithm[kind] = number(hotfix_variable("coll_tuned_%s_algorithm", name));

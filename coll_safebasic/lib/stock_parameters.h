@@ -26,6 +26,9 @@ extern struct stock_parameters {
 /* Call once the stock components have registered their parameters. */
 void safebasic_find_stock_parameters(void);
 
+/* Only the two that safebasic_tuned_has_rules_file reads. */
+void safebasic_find_tuned_rules(void);
+
 /* The integer parameter coll_COMPONENT_NAME, or `otherwise` if there is none. */
 int safebasic_number_or(const char *component, const char *name, int otherwise);
 

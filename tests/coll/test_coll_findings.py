@@ -106,3 +106,13 @@ def test_a_fix_that_cannot_work_says_why(env, fixes, state, reason):
         if line.state != "not-needed":
             assert line.state == (state if fix in fixes else "active"), str(job)
             assert (reason in line.why) == (fix in fixes), str(job)
+
+
+def test_rules_for_other_collectives_leave_reductions_to_stock(tmp_path):
+    rules = tmp_path / "rules"
+    rules.write_text("1\n7  1 1  1 0  6 0 0\n")  # MPI_Bcast alone
+    job = jobs.reproduce(3, "tuned_rules_order", env={**jobs.DETAILS, **platforms.mca(
+        coll_tuned_use_dynamic_rules=1, coll_tuned_dynamic_rules_filename=rules)})
+    job.assert_passed()
+    assert {(line.state, line.applied, line.exposed)
+            for line in job.fixes("tuned_rules_order")} == {("active", 0, 0)}

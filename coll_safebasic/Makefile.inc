@@ -57,10 +57,12 @@ mca_coll_safebasic_la_SOURCES = \
     coll_safebasic/lib/stock_parameters.c coll_safebasic/lib/stock_parameters.h \
     coll_safebasic/lib/stock_request.c coll_safebasic/lib/stock_request.h \
     coll_safebasic/lib/tags.c coll_safebasic/lib/tags.h \
+    coll_safebasic/lib/tuned.c coll_safebasic/lib/tuned.h \
     coll_safebasic/lib/views.c coll_safebasic/lib/views.h \
     common/host/4.1/series_coll.h \
     common/host/5.0/series_coll.h \
     common/host/coll_facts.h \
     common/host/coll_nodes.c common/host/coll_nodes.h \
     common/host/coll_request.h \
-    common/host/coll_table.c common/host/coll_table.h
+    common/host/coll_table.c common/host/coll_table.h \
+    common/host/coll_tuned.h common/host/coll_tuned_rules.h

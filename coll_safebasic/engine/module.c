@@ -175,6 +175,16 @@ static void note_sync_and_han(safebasic_module_t *module, ompi_communicator_t *c
             module->hidden_han_kinds |= ONLY(kind);
 }
 
+static void note_steering(safebasic_module_t *module, ompi_communicator_t *comm)
+{
+    mca_coll_base_avail_coll_t *item;
+    OPAL_LIST_FOREACH (item, hotfix_coll_enabled_modules(comm), mca_coll_base_avail_coll_t)
+        if (safebasic_stock_of(item->ac_module) == STOCK_TUNED)
+            module->tuned = item->ac_module;
+    for (enum kind kind = 0; kind < KIND_COUNT; kind++)
+        module->forced[kind] = (unsigned char)*safebasic_stock.tuned_algorithm[kind];
+}
+
 /* Modules are enabled in rising priority, so the communicator's table holds what we sit on. The
  * framework keeps every enabled module alive. */
 static int enable(mca_coll_base_module_t *base, ompi_communicator_t *comm)
@@ -187,8 +197,8 @@ static int enable(mca_coll_base_module_t *base, ompi_communicator_t *comm)
     module->wider = module->size > module->peers ? module->size : module->peers;
     module->next_tag = hotfix_coll_next_tag(comm);
     note_sync_and_han(module, comm);
-    for (enum kind kind = 0; *safebasic_stock.tuned_has_rules && kind < KIND_COUNT; kind++)
-        module->forced[kind] = (unsigned char)*safebasic_stock.tuned_algorithm[kind];
+    if (*safebasic_stock.tuned_has_rules)
+        note_steering(module, comm);
     take_slots(module, comm);
     base->coll_module_disable = disable;
     HOTFIX_VERBOSE(HOTFIX_VERBOSE_SET_UP, "coll/safebasic takes a communicator of %d ranks%s",

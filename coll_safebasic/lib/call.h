@@ -43,6 +43,7 @@ struct call {
     /* Only on the long path. */
     struct hotfix_coll_slot stock; /* who gets the call */
     int private_tag;               /* for it to use instead of the communicator's next, or 0 */
+    bool unsteered;                /* tuned is to ignore its rules and forced algorithms */
 };
 
 /* The data of one message. */

@@ -4,6 +4,7 @@
 #define SAFEBASIC_MODULE_H
 
 #include "common/host/coll_table.h"
+#include "common/host/coll_tuned.h"
 #include "common/lib/assertion.h"
 #include "common/plugin.h"
 
@@ -82,6 +83,7 @@ typedef struct safebasic_module {
     bool leaves_offloaded;                 /* some slots may have stayed with an offload */
     int slots_taken;                       /* each holds a reference to this module */
     mca_coll_base_module_t *han, *sync;    /* if they are below us */
+    mca_coll_base_module_t *tuned;         /* the same, if the site may have steered it */
     int han_kinds;                         /* whose blocking slots we took from it */
     int hidden_han_kinds, kinds_under_way; /* that reach it through another module; see stock.c */
     unsigned char forced[KIND_COUNT]; /* tuned's algorithms, which it reads for each communicator */

@@ -98,10 +98,23 @@ static int call_blocking(const struct call *call)
     return hand_over_any(call, call->stock);
 }
 
+/* The call still passes through coll/cuda and the others above tuned. It may contain a reduce. */
+static int call_unsteered(const struct call *call)
+{
+    struct hotfix_tuned_steering *steering = hotfix_tuned_steering_of(call->module->tuned);
+    const struct hotfix_tuned_setting none = {0};
+    struct hotfix_tuned_setting own = hotfix_tuned_steer(steering, call->kind, none);
+    struct hotfix_tuned_setting of_reduce = hotfix_tuned_steer(steering, REDUCE, none);
+    int status = call_blocking(call);
+    hotfix_tuned_steer(steering, REDUCE, of_reduce);
+    hotfix_tuned_steer(steering, call->kind, own);
+    return status;
+}
+
 int safebasic_call_stock(const struct call *call, ompi_request_t **request)
 {
     if (call->form == BLOCKING)
-        return call_blocking(call);
+        return call->unsteered ? call_unsteered(call) : call_blocking(call);
     struct call copy = *call;
     copy.request = request;
     if (!call->private_tag)

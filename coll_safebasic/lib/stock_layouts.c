@@ -3,6 +3,7 @@
 
 #include "coll_safebasic/lib/stock.h"
 #include "coll_safebasic/lib/stock_parameters.h"
+#include "coll_safebasic/lib/tuned.h"
 
 /* Of a blocking module that we do not know we expect the worst, which is han. */
 static enum stock stock_of(const struct call *call)
@@ -59,20 +60,29 @@ bool safebasic_stock_relays_through_this_rank(const struct call *call)
     return place > 0 && (stock_of(call) == STOCK_HAN || place % 2 == 0);
 }
 
-bool safebasic_bruck_is_forced(const struct call *call)
+static int chosen_alltoall(const struct call *call, size_t bytes)
 {
-    return call->module->forced[ALLTOALL] == HOTFIX_TUNED_ALLTOALL_BRUCK &&
-           !safebasic_tuned_has_rules_file();
+    return safebasic_tuned_choice(call->module, ALLTOALL, bytes * (size_t)call->module->size)
+        .algorithm;
+}
+
+bool safebasic_takes_bruck(const struct call *call, size_t bytes)
+{
+    int chosen = chosen_alltoall(call, bytes);
+    return goes_to_tuned(call) &&
+           (chosen == TUNED_BUILT_IN ? hotfix_tuned_always_takes_bruck(call->module->size, bytes)
+                                     : chosen == HOTFIX_TUNED_ALLTOALL_BRUCK);
 }
 
 static bool may_take_bruck(const struct call *call, size_t bytes)
 {
-    /* We do not read a rules file. For large buffers Bruck's is so poor a choice, and the repair so
-     * dear, that we take the file not to name it. */
-    if (safebasic_tuned_has_rules_file() && bytes * (size_t)call->module->size <= PIECE_BYTES / 2)
-        return true;
-    if (call->module->forced[ALLTOALL])
-        return call->module->forced[ALLTOALL] == HOTFIX_TUNED_ALLTOALL_BRUCK;
+    int chosen = chosen_alltoall(call, bytes);
+    /* For large buffers Bruck's is so poor a choice, and the repair so dear, that we take rules
+     * which we cannot read not to name it. */
+    if (chosen == TUNED_UNREADABLE)
+        return bytes * (size_t)call->module->size <= PIECE_BYTES / 2;
+    if (chosen != TUNED_BUILT_IN)
+        return chosen == HOTFIX_TUNED_ALLTOALL_BRUCK;
     return call->module->size >= HOTFIX_TUNED_MANY_RANKS &&
            bytes <= HOTFIX_TUNED_LARGEST_BRUCK_BLOCK;
 }

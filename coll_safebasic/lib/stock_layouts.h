@@ -18,8 +18,8 @@ bool safebasic_stock_relays_through_this_rank(const struct call *call);
  * for a broadcast, nor for an all-to-all in place. */
 bool safebasic_stock_copies_blocks(const struct call *call, size_t bytes);
 
-/* Whether an all-to-all takes Bruck's algorithm whatever its size. */
-bool safebasic_bruck_is_forced(const struct call *call);
+/* Whether an all-to-all is sure to take Bruck's algorithm. */
+bool safebasic_takes_bruck(const struct call *call, size_t bytes);
 
 /* Whether it may apply the send arguments of a gather or allgather to the receive buffer, or the
  * receive arguments to the send buffer. */

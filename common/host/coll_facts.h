@@ -22,6 +22,8 @@ struct hotfix_coll_facts {
     bool graphs_share_tags;
     /* So do the constructors in ompi/communicator/comm_cid.c. */
     bool constructors_share_tags;
+    /* ompi_coll_tuned_allreduce_intra_dec_dynamic and its like look at the rules file first. */
+    bool rules_outrank_forced;
 };
 
 /* Algorithms, by their numbers in the parameters of coll/tuned and of coll/libnbc. */
@@ -36,6 +38,7 @@ enum {
     HOTFIX_TUNED_REDUCE_PIPELINE = 3,
     HOTFIX_TUNED_REDUCE_BINARY = 4,
     HOTFIX_TUNED_REDUCE_BINOMIAL = 5,
+    HOTFIX_TUNED_ALLREDUCE_BY_REDUCE = 2,
     HOTFIX_TUNED_ALLREDUCE_RING = 4,
     HOTFIX_TUNED_ALLREDUCE_SEGMENTED_RING = 5,
     HOTFIX_TUNED_REDUCE_SCATTER_HALVING = 2,

@@ -49,7 +49,6 @@ reproduce_SOURCES += \
     reproducers/known/struct_over_2g.c \
     reproducers/known/sync_other_file.c \
     reproducers/known/topo_map_surplus.c \
-    reproducers/known/tuned_rules_bruck.c \
     reproducers/known/ucx_nonblocking_accumulate.c \
     reproducers/known/unsigned_long_order.c \
     reproducers/known/window_without_component.c \

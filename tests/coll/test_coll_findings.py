@@ -108,11 +108,24 @@ def test_a_fix_that_cannot_work_says_why(env, fixes, state, reason):
             assert (reason in line.why) == (fix in fixes), str(job)
 
 
-def test_rules_for_other_collectives_leave_reductions_to_stock(tmp_path):
-    rules = tmp_path / "rules"
-    rules.write_text("1\n7  1 1  1 0  6 0 0\n")  # MPI_Bcast alone
+def run_with_rules(directory, rules, **parameters):
+    (directory / "rules").write_text(rules)
     job = jobs.reproduce(3, "tuned_rules_order", env={**jobs.DETAILS, **platforms.mca(
-        coll_tuned_use_dynamic_rules=1, coll_tuned_dynamic_rules_filename=rules)})
+        coll_tuned_use_dynamic_rules=1, coll_tuned_dynamic_rules_filename=directory / "rules",
+        **parameters)})
     job.assert_passed()
+    return job
+
+
+def test_rules_that_keep_the_order_are_followed(tmp_path):
+    """The calls have 12 bytes or fewer. The allreduce is on a ring only from 13 on."""
+    job = run_with_rules(tmp_path, "2\n2  1 1  3  0 4 0 0  12 3 0 0  13 4 0 0\n"
+                                   "11  1 1  1  0 6 0 0\n")
     assert {(line.state, line.applied, line.exposed)
             for line in job.fixes("tuned_rules_order")} == {("active", 0, 0)}
+
+
+def test_a_rule_and_a_forced_algorithm_rank_as_in_tuned(tmp_path):
+    job = run_with_rules(tmp_path, "1\n2  1 1  1  0 3 0 0\n", coll_tuned_allreduce_algorithm=4)
+    assert {line.applied for line in job.fixes("forced_reduce_order")} == {
+        0 if install.release_in("4.1") else 1}

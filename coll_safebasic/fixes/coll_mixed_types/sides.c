@@ -35,7 +35,7 @@ static bool bruck_confuses_sides(void)
 
 static bool may_take_bruck(const struct call *call)
 {
-    return safebasic_stock_copies_blocks(call, 1);
+    return safebasic_tuned_has_rules_file() || safebasic_stock_copies_blocks(call, 1);
 }
 
 static enum diagnosis detect_bruck(const struct call *call)
@@ -43,19 +43,18 @@ static enum diagnosis detect_bruck(const struct call *call)
     size_t bytes = block_bytes(&call->receive);
     if (bytes == 0 || !safebasic_stock_copies_blocks(call, bytes))
         return SOUND;
-    bool by_own_rules = !call->module->forced[ALLTOALL] && !safebasic_tuned_has_rules_file();
-    bool takes_bruck = by_own_rules ? hotfix_tuned_always_takes_bruck(call->module->size, bytes)
-                                    : safebasic_bruck_is_forced(call);
     enum diagnosis diagnosis = if_confused(call);
-    return diagnosis == HIT && !(takes_bruck && goes_to_tuned(call)) ? EXPOSED : diagnosis;
+    return diagnosis == HIT && !safebasic_takes_bruck(call, bytes) ? EXPOSED : diagnosis;
 }
 
-/* Bruck's algorithm reads all of the send buffer before it writes, so where it is sure to run, the
- * receive buffer can stand in for that. */
+/* Bruck's algorithm reads all of the send buffer before it writes, so where the site has chosen
+ * it, the receive buffer can stand in for that. tuned itself chooses it only for small blocks. */
 static enum outcome give_bruck_one_layout(struct repair *repair)
 {
     struct call *call = &repair->call;
-    if (!safebasic_bruck_is_forced(call) || block_bytes(&call->send) != block_bytes(&call->receive))
+    size_t bytes = block_bytes(&call->receive);
+    if (!call->module->tuned || !safebasic_takes_bruck(call, bytes) ||
+        block_bytes(&call->send) != bytes)
         return safebasic_view_both_as_bytes(repair);
     for (int peer = 0; peer < call->module->size; peer++)
         safebasic_plan_note(&repair->plan, safebasic_copy(block_of(&call->send, peer),

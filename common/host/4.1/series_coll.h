@@ -4,6 +4,7 @@
 #define HOTFIX_HOST_SERIES_COLL_H
 
 #include "common/host/coll_facts.h"
+#include "common/host/coll_tuned_rules.h"
 #include "common/host/headers.h"
 #include "common/release.h"
 
@@ -15,7 +16,8 @@ static inline struct hotfix_coll_facts hotfix_coll_facts_of(struct hotfix_releas
                                       .han_offsets_in_place = true,
                                       .han_overruns_segments = release.patch < 6,
                                       .graphs_share_tags = true,
-                                      .constructors_share_tags = true};
+                                      .constructors_share_tags = true,
+                                      .rules_outrank_forced = true};
 }
 
 /* The type of request whose error goes to its own communicator's handler. The series treats this

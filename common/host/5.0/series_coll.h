@@ -4,6 +4,7 @@
 #define HOTFIX_HOST_SERIES_COLL_H
 
 #include "common/host/coll_facts.h"
+#include "common/host/coll_tuned_rules.h"
 #include "common/host/headers.h"
 #include "common/release.h"
 

@@ -5,10 +5,10 @@
 #include "reproducers/coll/lib/forms.h"
 
 enum {
-    BLOCK = 600000 /* ints; two blocks are more than the plugin repairs under a rules file */
+    BLOCK = 600000 /* ints; only a rules file or a parameter chooses Bruck's for so many */
 };
 
-REPRODUCER(tuned_rules_bruck)
+REPRODUCER(large_bruck)
 {
     need_ranks(2);
     int total = BLOCK * world_size, *out = ints_from(0, 2 * total), *in = ints_from(0, 2 * total);

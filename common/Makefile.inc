@@ -5,6 +5,7 @@ noinst_LTLIBRARIES += libcatalogue.la libplugin.la
 libcatalogue_la_SOURCES = \
     common/catalogue.c common/catalogue.h \
     common/catalogue/all.def common/catalogue/coll.def common/catalogue/osc.def common/catalogue/pml.def \
+    common/catalogue/hook.def \
     common/fix_set.h \
     common/lib/assertion.h common/lib/checksum.h common/lib/clock.h \
     common/lib/map.c common/lib/map.h \
@@ -33,6 +34,7 @@ libplugin_la_LIBADD = libcatalogue.la
 libplugin_la_SOURCES = \
     common/agreement.c common/agreement.h \
     common/events.c common/events.h \
+    common/findings.c common/findings.h \
     common/fix.c common/fix.h \
     common/host/4.1/series.h common/host/4.1/series_pmix.h \
     common/host/5.0/series.h common/host/5.0/series_pmix.h \

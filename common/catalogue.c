@@ -58,6 +58,15 @@ hotfix_set hotfix_fixes_with_scope(enum hotfix_scope scope)
     return set;
 }
 
+hotfix_set hotfix_fixes_that_redirect(void)
+{
+    hotfix_set set = {0};
+    for (int fix = 0; fix < HOTFIX_COUNT; fix++)
+        if (hotfix_catalogue[fix].way >= HOTFIX_BY_IMPORT)
+            hotfix_add(&set, fix);
+    return set;
+}
+
 enum hotfix_id hotfix_find(const char *id, size_t length)
 {
     for (int fix = 0; fix < HOTFIX_COUNT; fix++) {

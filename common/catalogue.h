@@ -25,6 +25,14 @@ enum hotfix_default {
     HOTFIX_DEFAULT_ON
 };
 
+/* The ways into Open MPI, from the gentlest to the harshest. */
+enum hotfix_way {
+    HOTFIX_BY_COMPONENT, /* as a component, or through a stock module's table of functions */
+    HOTFIX_BY_TABLE,     /* through a table that libmpi exports */
+    HOTFIX_BY_IMPORT,    /* through the imports of libmpi or of a stock component */
+    HOTFIX_BY_CALLER     /* through the program's imports of MPI calls */
+};
+
 /* What a defect does to a job, from the worst to the mildest. */
 enum hotfix_consequence {
     HOTFIX_NO_CONSEQUENCE,
@@ -51,6 +59,8 @@ struct hotfix_entry {
     /* The worst comes first, and unused places hold HOTFIX_NO_CONSEQUENCE. */
     enum hotfix_consequence consequences[HOTFIX_MOST_CONSEQUENCES];
     const char *cannot_observe; /* why it cannot detect its case without acting, or NULL */
+    const char *cannot_repair;  /* why it only ever detects its case, or NULL */
+    enum hotfix_way way;        /* the harshest that it uses */
 };
 
 extern const struct hotfix_entry hotfix_catalogue[HOTFIX_COUNT];
@@ -64,6 +74,7 @@ extern const struct hotfix_component_name hotfix_plugin_names[HOTFIX_PLUGIN_COUN
 hotfix_set hotfix_every_fix(void);
 hotfix_set hotfix_fixes_of(enum hotfix_plugin plugin);
 hotfix_set hotfix_fixes_with_scope(enum hotfix_scope scope);
+hotfix_set hotfix_fixes_that_redirect(void);
 
 /* The fix named by the first `length` characters of `id`, or HOTFIX_COUNT. */
 enum hotfix_id hotfix_find(const char *id, size_t length);

@@ -85,7 +85,9 @@ struct hotfix_condition hotfix_condition_of(enum hotfix_id fix)
     if (!hotfix_in(hotfix->needed, fix))
         return (condition){"not-needed", "this release does not have the defect"};
     if (!hotfix_in(hotfix->switched_on, fix))
-        return (condition){"off", "it is disabled, or off by default"};
+        return (condition){"off", !hotfix->redirects && entry->way >= HOTFIX_BY_IMPORT
+                                      ? "hotfix_redirect_imports is 0"
+                                      : "it is disabled, or off by default"};
     if (!hotfix->loaded[entry->plugin])
         return (condition){"not-loaded", "its plugin is excluded or missing"};
     if (hotfix_in(hotfix->stood_down, fix))

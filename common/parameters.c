@@ -14,6 +14,9 @@ const struct hotfix_parameter_entry hotfix_parameters[PARAMETER_COUNT] = {
                         "alone"},
     [PARAMETER_observe] = {"hotfix_observe", TAKES_FIXES, NULL, 0, 0,
                            "Fixes that only observe: ids separated by commas, or \"all\""},
+    [PARAMETER_redirect_imports] = {"hotfix_redirect_imports", TAKES_LEVEL, "1", 0, 1,
+                                    "0 turns off every fix that changes the imports of a library "
+                                    "or of the program"},
     [PARAMETER_log] = {"hotfix_log", TAKES_PLACE, NULL, 0, 0,
                        "Where to record each job and the defects that it meets: a directory, or "
                        "\"syslog\""},

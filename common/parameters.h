@@ -10,6 +10,7 @@ enum hotfix_parameter {
     PARAMETER_enable,
     PARAMETER_mode,
     PARAMETER_observe,
+    PARAMETER_redirect_imports,
     PARAMETER_log,
     PARAMETER_report,
     PARAMETER_verbose,

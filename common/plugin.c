@@ -114,6 +114,12 @@ void hotfix_require_same(long long value)
         hotfix_checksum(hotfix->settings ^ HOTFIX_EMPTY_CHECKSUM, &value, sizeof value);
 }
 
+void hotfix_join_job(void)
+{
+    hotfix_roll_call_arrange();
+    hotfix_log_open();
+}
+
 int hotfix_open(enum hotfix_plugin plugin)
 {
     if (!hotfix->switches_read)
@@ -121,22 +127,21 @@ int hotfix_open(enum hotfix_plugin plugin)
     hotfix->loaded[plugin] = true;
     if (hotfix->host_problem[0])
         return OMPI_ERR_NOT_AVAILABLE;
-    /* On 4.1 the hook opens before the runtime starts. */
-    if (plugin == HOTFIX_HOOK)
-        return OMPI_SUCCESS;
 
     bool wanted = false;
     for (int fix = 0; fix < HOTFIX_COUNT; fix++) {
         const struct hotfix_entry *entry = &hotfix_catalogue[fix];
-        bool observes = hotfix_in(hotfix->switched_to_observe, fix);
+        bool observes = entry->cannot_repair || hotfix_in(hotfix->switched_to_observe, fix);
         if (entry->plugin != plugin || !hotfix_in(hotfix->needed, fix) ||
             !hotfix_in(hotfix->switched_on, fix) || (observes && entry->cannot_observe))
             continue;
         hotfix_add(observes ? &hotfix->observed : &hotfix->on, fix);
         wanted = true;
     }
-    hotfix_roll_call_arrange();
-    hotfix_log_open();
+    /* On 4.1 the hook opens before the runtime starts. It joins later. */
+    if (plugin == HOTFIX_HOOK)
+        return OMPI_SUCCESS;
+    hotfix_join_job();
     return wanted ? OMPI_SUCCESS : OMPI_ERR_NOT_AVAILABLE;
 }
 

@@ -23,6 +23,10 @@ void hotfix_register(const mca_base_component_t *component);
  * wants none of the plugin's fixes. If it succeeds, the plugin goes on to arm them (fix.h). */
 int hotfix_open(enum hotfix_plugin plugin);
 
+/* Arranges for this process's record and its log, once the pml framework is open. hotfix_open does
+ * it for all plugins but the hook. */
+void hotfix_join_job(void);
+
 /* Call in the open function, for a setting that steers a fix of scope HOTFIX_PEERS. Those fixes
  * stand down in a job whose ranks give different values. */
 void hotfix_require_same(long long value);

@@ -67,6 +67,8 @@ static void vouch_for_branches(struct hotfix_peer_record *own)
 /* If this fails, everybody finds the record missing, this process included. */
 static void publish(void)
 {
+    if (hotfix->before_record)
+        hotfix->before_record();
     struct hotfix_peer_record own = {
         .version = HOTFIX_VERSION,
         .fingerprint = hotfix_fingerprint(),

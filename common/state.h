@@ -50,6 +50,7 @@ struct hotfix_state {
 
     char *texts[PARAMETER_COUNT]; /* of the MCA parameters, as typed */
     int report, verbose;
+    bool redirects;             /* hotfix_redirect_imports */
     bool observes;              /* with every fix */
     char log_setting[PATH_MAX]; /* "syslog", a directory, or "" */
     const char *log_place;      /* that, or NULL in a job that is to leave no line */
@@ -69,6 +70,7 @@ struct hotfix_state {
     uint64_t settings;           /* a checksum of the values that all ranks must share */
     pthread_mutex_t patch_lock;
 
+    void (*before_record)(void); /* the hook arms its fixes in it */
     bool roll_call_pending, record_published;
     pthread_mutex_t agreement_lock;
     _Atomic enum hotfix_verdict job_verdict;

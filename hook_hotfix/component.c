@@ -1,11 +1,14 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
-/* An include list such as OMPI_MCA_pml=ob1 keeps every other component from being loaded, ours
+/* The hook carries the fixes of libmpi itself, and lets the other plugins in.
+ *
+ * An include list such as OMPI_MCA_pml=ob1 keeps every other component from being loaded, ours
  * too. Hooks open before those frameworks, so this one adds our plugin as each of them opens.
  * The job's own setting, and what its children inherit, stay as they were. */
 #include "common/host/components.h"
 #include "common/host/patch.h"
 #include "common/plugin.h"
 #include "common/report.h"
+#include "hook_hotfix/engine/fixes.h"
 
 #include "opal/mca/base/mca_base_component_repository.h"
 
@@ -62,7 +65,10 @@ static int open_osc(mca_base_open_flag_t flags)
 
 static int open_pml(mca_base_open_flag_t flags)
 {
-    return open_with_plugin(HOTFIX_PML, flags);
+    int status = open_with_plugin(HOTFIX_PML, flags);
+    if (status == OMPI_SUCCESS)
+        hotfix_join_job();
+    return status;
 }
 
 static struct hotfix_patches patches;
@@ -77,11 +83,16 @@ static int open_component(void)
             hotfix_say("out of memory, so a list of %s components will leave the plugin out",
                        watch->framework->framework_name);
     }
+    if (status == OMPI_SUCCESS) {
+        hotfix->before_record = arm_other_fixes;
+        arm_early_fixes();
+    }
     return status;
 }
 
 static int close_component(void)
 {
+    disarm_fixes();
     hotfix_undo(&patches);
     return OMPI_SUCCESS;
 }
@@ -91,6 +102,8 @@ static void after_init(int argc, char **argv, int requested, int *provided)
     (void)argc, (void)argv, (void)requested, (void)provided;
     /* This rank may be the one to tell the user, even if none of its plugins has asked yet. */
     (void)hotfix_fixes_for(MPI_COMM_WORLD);
+    if (!hotfix_layout_holds())
+        disarm_fixes();
     hotfix_report_at_finalize();
 }
 

@@ -32,8 +32,6 @@ mca_pml_sync_la_SOURCES = \
     pml_sync/fixes/tcp_silent_link.c \
     pml_sync/fixes/truncated_receive.c \
     pml_sync/lib/descriptor.h \
-    pml_sync/lib/findings.c \
-    pml_sync/lib/findings.h \
     pml_sync/lib/parameters.c \
     pml_sync/lib/parameters.h \
     pml_sync/lib/parking.c \

@@ -11,11 +11,12 @@ reproduce_LDFLAGS = $(PROGRAM_LDFLAGS)
 reproduce_LDADD = libharness.la -lmpi -lm -ldl
 reproduce_SOURCES =
 
-dist_reproducer_DATA += reproducers/settings.txt \
+dist_reproducer_DATA += reproducers/settings.txt reproducers/hook.cases \
     reproducers/coll.cases reproducers/osc.cases reproducers/pml.cases reproducers/stacks.cases
 dist_reproducer_SCRIPTS += reproducers/on-nodes reproducers/with-ulfm reproducers/with-verbs
 
 include reproducers/coll/Makefile.inc
+include reproducers/hook/Makefile.inc
 include reproducers/known/Makefile.inc
 include reproducers/osc/Makefile.inc
 include reproducers/pml/Makefile.inc

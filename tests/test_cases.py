@@ -95,12 +95,14 @@ def test_fails_with_its_fix_alone_disabled(case):
 @cases.each(cases.KNOWN)
 def test_known_defect_remains(case):
     cases.need_certain_failure(case)
-    case.fail_as_stated(fixed=True)
+    sign = rf" {case.fix}: (hit|exposed) in " if case.fix in install.catalogue() else ""
+    case.fail_as_stated(True, {"OMPI_MCA_hotfix_verbose": 2}, awaited=sign)
 
 
 @pytest.mark.once
 def test_each_fix_has_a_case_that_ci_sees_fail():
-    assert [fix for fix in install.catalogue() if fix not in PROOFS] == []
+    assert [fix for fix, entry in install.catalogue().items()
+            if fix not in PROOFS and not entry.cannot_repair] == []
 
 
 @pytest.mark.once
@@ -114,4 +116,4 @@ def test_each_fix_has_a_reproducer_of_its_name():
     for fix, entry in install.catalogue().items():
         source = install.SOURCE / "reproducers" / entry.plugin / f"{fix}.c"
         assert re.search(rf"^REPRODUCER\w*\({fix}[,)]", source.read_text(), re.M), source
-        assert fix in [case.command[0] for case in cases.ALL if case.fix == fix]
+        assert fix in [case.command[0] for case in cases.ROWS if case.fix == fix]

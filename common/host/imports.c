@@ -1,9 +1,10 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
 #include "common/host/imports.h"
 
+#include "common/host/headers.h"
+
 #include <dlfcn.h>
 #include <link.h>
-#include <stdbool.h>
 #include <stdint.h>
 #include <string.h>
 
@@ -40,14 +41,13 @@ static void **find_slot(const struct link_map *library, const char *symbol)
     return slot ? slot : slot_among(library, DT_RELA, DT_RELASZ, symbol);
 }
 
-static void *resolve(const struct link_map *library, const char *symbol)
+/* `path` is NULL for the program and the libraries that all objects see. */
+static void *function_in(const char *path, const char *symbol)
 {
-    void *function = dlsym(RTLD_DEFAULT, symbol);
-    void *handle = function ? NULL : dlopen(library->l_name, RTLD_LAZY | RTLD_NOLOAD);
-    if (handle) {
-        function = dlsym(handle, symbol);
+    void *handle = dlopen(path, RTLD_LAZY | RTLD_NOLOAD);
+    void *function = handle ? dlsym(handle, symbol) : NULL;
+    if (handle)
         dlclose(handle);
-    }
     return function;
 }
 
@@ -58,14 +58,103 @@ static const struct link_map *library_of(const void *code)
     return dladdr1(code, &ignored, (void **)&library, RTLD_DL_LINKMAP) ? library : NULL;
 }
 
-void *hotfix_function_beside(const void *code, const char *symbol)
+void *hotfix_own_function(const void *code, const char *symbol)
 {
     const struct link_map *library = library_of(code);
-    return library ? resolve(library, symbol) : NULL;
+    return library ? function_in(library->l_name, symbol) : NULL;
+}
+
+void *hotfix_global_function(const char *symbol)
+{
+    return function_in(NULL, symbol);
+}
+
+void *hotfix_function_beside(const void *code, const char *symbol)
+{
+    void *function = dlsym(RTLD_DEFAULT, symbol);
+    return function ? function : hotfix_own_function(code, symbol);
+}
+
+bool hotfix_in_same_object(const void *code, const void *other)
+{
+    return library_of(code) == library_of(other);
 }
 
 void **hotfix_import_slot(const void *code, const char *symbol)
 {
     const struct link_map *library = library_of(code);
     return library ? find_slot(library, symbol) : NULL;
+}
+
+static int read_loads(struct dl_phdr_info *object, size_t size, void *loads)
+{
+    (void)size;
+    *(unsigned long long *)loads = object->dlpi_adds;
+    return 1;
+}
+
+unsigned long long hotfix_objects_loaded(void)
+{
+    unsigned long long loads = 0;
+    dl_iterate_phdr(read_loads, &loads);
+    return loads;
+}
+
+static bool holds(const struct dl_phdr_info *object, const void *address, unsigned flags)
+{
+    for (int i = 0; i < object->dlpi_phnum; i++) {
+        const ElfW(Phdr) *segment = &object->dlpi_phdr[i];
+        if (segment->p_type == PT_LOAD && (segment->p_flags & flags) == flags &&
+            (uintptr_t)address - object->dlpi_addr - segment->p_vaddr < segment->p_memsz)
+            return true;
+    }
+    return false;
+}
+
+struct visitor {
+    bool (*visit)(struct hotfix_import import, void *data);
+    void *data;
+};
+
+static bool visit_table(const struct dl_phdr_info *object, const struct link_map *library,
+                        bool is_lazy, const struct visitor *visitor)
+{
+    const ElfW(Sym) *symbols = (const void *)dynamic_entry(library, DT_SYMTAB, true);
+    const char *names = (const char *)dynamic_entry(library, DT_STRTAB, true);
+    const ElfW(Rela) *table =
+        (const void *)dynamic_entry(library, is_lazy ? DT_JMPREL : DT_RELA, true);
+    size_t count = dynamic_entry(library, is_lazy ? DT_PLTRELSZ : DT_RELASZ, false) / sizeof *table;
+    /* The first entries, which are most of a large library's, name no symbol. */
+    size_t first = is_lazy ? 0 : dynamic_entry(library, DT_RELACOUNT, false);
+    for (size_t i = first; symbols && names && table && i < count; i++) {
+        const ElfW(Sym) *symbol = &symbols[ELF64_R_SYM(table[i].r_info)];
+        const char *name = names + symbol->st_name;
+        void **slot = (void **)(library->l_addr + table[i].r_offset);
+        if (symbol->st_shndx != SHN_UNDEF || strncmp(name + (*name == 'P'), "MPI_", 4) != 0 ||
+            (uintptr_t)slot % sizeof *slot != 0 || !holds(object, slot, PF_W))
+            continue;
+        struct hotfix_import import = {name, slot, is_lazy && holds(object, *slot, PF_X)};
+        if (!visitor->visit(import, visitor->data))
+            return false;
+    }
+    return true;
+}
+
+static int visit_object(struct dl_phdr_info *object, size_t size, void *visitor)
+{
+    (void)size;
+    struct link_map library = {.l_addr = object->dlpi_addr};
+    for (int i = 0; i < object->dlpi_phnum; i++)
+        if (object->dlpi_phdr[i].p_type == PT_DYNAMIC)
+            library.l_ld = (void *)(object->dlpi_addr + object->dlpi_phdr[i].p_vaddr);
+    if (!library.l_ld || dynamic_entry(&library, DT_PLTREL, false) == DT_REL ||
+        holds(object, (void *)ompi_comm_free, 0) || holds(object, (void *)visit_object, 0))
+        return 0;
+    return !visit_table(object, &library, true, visitor) ||
+           !visit_table(object, &library, false, visitor);
+}
+
+bool hotfix_each_mpi_import(bool (*visit)(struct hotfix_import import, void *data), void *data)
+{
+    return sizeof(void *) == 8 && !dl_iterate_phdr(visit_object, &(struct visitor){visit, data});
 }

@@ -3,10 +3,33 @@
 #ifndef HOTFIX_HOST_IMPORTS_H
 #define HOTFIX_HOST_IMPORTS_H
 
+#include <stdbool.h>
+
 /* The pointer through which it calls `symbol`, or NULL if it imports none of that name. */
 void **hotfix_import_slot(const void *code, const char *symbol);
 
 /* The function that it would get for `symbol`, or NULL. */
 void *hotfix_function_beside(const void *code, const char *symbol);
+
+/* Its own function of that name, whatever else is loaded, or NULL. */
+void *hotfix_own_function(const void *code, const char *symbol);
+
+/* The function that the program would get for `symbol`, or NULL. */
+void *hotfix_global_function(const char *symbol);
+
+bool hotfix_in_same_object(const void *code, const void *other);
+
+/* A number that grows whenever an object is loaded. */
+unsigned long long hotfix_objects_loaded(void);
+
+struct hotfix_import {
+    const char *symbol;
+    void **slot;
+    bool is_unbound; /* the loader will fill it at the first call */
+};
+
+/* Visits each import of MPI_* and PMPI_* in all objects but libmpi and this plugin, until `visit`
+ * returns false. No object is loaded or unloaded meanwhile, so `visit` must not call dlsym. */
+bool hotfix_each_mpi_import(bool (*visit)(struct hotfix_import import, void *data), void *data);
 
 #endif

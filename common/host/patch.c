@@ -2,6 +2,7 @@
 #include "common/host/patch.h"
 
 #include "common/host/imports.h"
+#include "common/lib/assertion.h"
 #include "common/state.h"
 
 #include <link.h>
@@ -88,9 +89,63 @@ bool hotfix_redirect_import(struct hotfix_patches *patches, const void *code, co
 {
     struct hotfix_patch change = {
         .entry = hotfix_import_slot(code, symbol), .ours = ours, .name = symbol};
-    /* The slot itself may still lead to the lazy binder, which would overwrite our change. */
-    void *function = change.entry ? hotfix_function_beside(code, symbol) : NULL;
+    if (!change.entry)
+        return false;
+    HOTFIX_ASSERT(hotfix->redirects);
+    /* The slot may still lead to the lazy binder, which would overwrite our change. */
+    void *function = __atomic_load_n(change.entry, __ATOMIC_ACQUIRE);
+    if (hotfix_in_same_object(code, function))
+        function = hotfix_function_beside(code, symbol);
     return function && apply_locked(patches, change, stock, function);
+}
+
+struct bindings {
+    const struct hotfix_binding *items;
+    size_t count;
+    bool restores;
+};
+
+static bool change_import(struct hotfix_import import, void *data)
+{
+    const struct bindings *all = data;
+    bool has_prefix = import.symbol[0] == 'P';
+    for (const struct hotfix_binding *one = all->items; one < all->items + all->count; one++) {
+        if (strcmp(import.symbol, one->name + !has_prefix) != 0)
+            continue;
+        if (all->restores && *import.slot == one->ours)
+            overwrite(import.slot, one->stock);
+        if (!all->restores &&
+            (import.is_unbound ? !one->is_profiled[has_prefix] : *import.slot == one->stock))
+            return overwrite(import.slot, one->ours);
+    }
+    return true;
+}
+
+static bool change_callers(struct bindings all)
+{
+    pthread_mutex_lock(&hotfix->patch_lock);
+    bool done = hotfix_each_mpi_import(change_import, &all);
+    pthread_mutex_unlock(&hotfix->patch_lock);
+    for (size_t i = 0; i < all.count && done; i++)
+        HOTFIX_VERBOSE(HOTFIX_VERBOSE_SET_UP, "%s the callers' imports of %s",
+                       all.restores ? "restored" : "replaced", all.items[i].name + 1);
+    return done;
+}
+
+bool hotfix_redirect_callers(struct hotfix_binding *bindings, size_t count)
+{
+    HOTFIX_ASSERT(hotfix->redirects);
+    for (size_t i = 0; i < count; i++)
+        for (int has_prefix = 0; has_prefix <= 1; has_prefix++) {
+            void *first = hotfix_global_function(bindings[i].name + !has_prefix);
+            bindings[i].is_profiled[has_prefix] = first && first != bindings[i].stock;
+        }
+    return change_callers((struct bindings){bindings, count, false});
+}
+
+void hotfix_restore_callers(struct hotfix_binding *bindings, size_t count)
+{
+    change_callers((struct bindings){bindings, count, true});
 }
 
 void hotfix_undo(struct hotfix_patches *patches)

@@ -5,6 +5,7 @@
 #define HOTFIX_HOST_PATCH_H
 
 #include <stdbool.h>
+#include <stddef.h>
 
 /* The lasting changes of one owner, such as a fix. It starts as zeros. */
 struct hotfix_patches {
@@ -26,6 +27,18 @@ bool hotfix_replace(struct hotfix_patches *patches, void *entry, void *stock, vo
  * have. `stock` is set first. False also if the library does not import that symbol. */
 bool hotfix_redirect_import(struct hotfix_patches *patches, const void *code, const char *symbol,
                             void *stock, void *ours);
+
+struct hotfix_binding {
+    const char *name; /* PMPI_X */
+    void *stock, *ours;
+    bool is_profiled[2]; /* MPI_X, and PMPI_X, lead elsewhere; hotfix_redirect_callers sets it */
+};
+
+/* Makes all other objects call `ours` wherever MPI_X or PMPI_X would lead them to `stock`. So a
+ * profiler's MPI_X stays in front. False if a page stays read-only. Nothing is recorded, since an
+ * object may be unloaded: hotfix_restore_callers looks for `ours` again. */
+bool hotfix_redirect_callers(struct hotfix_binding *bindings, size_t count);
+void hotfix_restore_callers(struct hotfix_binding *bindings, size_t count);
 
 /* Puts back what was there, newest first. Call it while the changed tables still exist. An entry
  * that somebody has replaced since is left as it is. */

@@ -81,6 +81,9 @@ void hotfix_apply_settings(void)
     struct hotfix_switch disable = setting_of(PARAMETER_disable).fixes;
     struct hotfix_switch observe = setting_of(PARAMETER_observe).fixes;
     hotfix->switched_on = hotfix_switched_on(&enable, &disable);
+    hotfix->redirects = setting_of(PARAMETER_redirect_imports).number;
+    if (!hotfix->redirects)
+        hotfix->switched_on = hotfix_without(hotfix->switched_on, hotfix_fixes_that_redirect());
     hotfix->observes = observe.all || setting_of(PARAMETER_mode).observes;
     hotfix->switched_to_observe = hotfix->observes ? hotfix_every_fix() : observe.named;
     hotfix->report = (int)setting_of(PARAMETER_report).number;

@@ -4,9 +4,9 @@
  * sends what is left of that old copy. We turn the convertor back.
  *
  * Upstream: no report found; fixed by commit 429c7b7e61. */
+#include "common/findings.h"
 #include "common/host/pml_requests.h"
 #include "pml_sync/lib/descriptor.h"
-#include "pml_sync/lib/findings.h"
 #include "pml_sync/lib/requests.h"
 
 static mca_pml_base_module_isend_init_fn_t next_isend_init;

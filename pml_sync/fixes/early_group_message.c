@@ -5,10 +5,10 @@
  * the message, and deliver it once the queues exist.
  *
  * Upstream: no report found. */
+#include "common/findings.h"
 #include "common/host/patch.h"
 #include "common/lib/map.h"
 #include "pml_sync/lib/descriptor.h"
-#include "pml_sync/lib/findings.h"
 #include "pml_sync/lib/parking.h"
 
 static mca_btl_base_module_recv_cb_fn_t next_receivers[HOTFIX_TAG_LIMIT];

@@ -5,9 +5,9 @@
  * the message, and deliver it once the queues exist.
  *
  * Upstream: ompi#12367; fixed by commit 651ef79e71, which is in 5.0.4. */
+#include "common/findings.h"
 #include "common/lib/assertion.h"
 #include "pml_sync/lib/descriptor.h"
-#include "pml_sync/lib/findings.h"
 #include "pml_sync/lib/parking.h"
 
 #include <stdatomic.h>

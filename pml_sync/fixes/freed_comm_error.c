@@ -5,9 +5,9 @@
  * next one is made.
  *
  * Upstream: no report found. */
+#include "common/findings.h"
 #include "ompi/message/message.h"
 #include "pml_sync/lib/descriptor.h"
-#include "pml_sync/lib/findings.h"
 #include "pml_sync/lib/requests.h"
 
 #include <stdlib.h>

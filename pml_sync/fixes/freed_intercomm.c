@@ -5,10 +5,10 @@
  * of the spare reference removed, it calls itself exactly once.
  *
  * Upstream: no report found; fixed by commit 8c2f63ddfd. */
+#include "common/findings.h"
 #include "common/host/comm_references.h"
 #include "common/lib/map.h"
 #include "pml_sync/lib/descriptor.h"
-#include "pml_sync/lib/findings.h"
 #include "pml_sync/lib/requests.h"
 
 #include <stdatomic.h>

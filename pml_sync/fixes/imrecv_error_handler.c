@@ -3,10 +3,10 @@
  * of whichever communicator last used that request's memory, or crashes. We fill it in.
  *
  * Upstream: ompi#13560 has the same cause; fixed by commit 304ac63865, which is in 5.0.10. */
+#include "common/findings.h"
 #include "common/host/patch.h"
 #include "ompi/message/message.h"
 #include "pml_sync/lib/descriptor.h"
-#include "pml_sync/lib/findings.h"
 
 static mca_pml_base_module_imrecv_fn_t next_imrecv;
 

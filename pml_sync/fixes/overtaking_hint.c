@@ -5,8 +5,8 @@
  * send no numbers.
  *
  * Upstream: ompi#9846; fixed by commits a5f484644e and 152ca594f3, which are in 5.0.0. */
+#include "common/findings.h"
 #include "pml_sync/lib/descriptor.h"
-#include "pml_sync/lib/findings.h"
 
 static __typeof__(&opal_infosubscribe_subscribe) next_subscribe;
 static opal_key_interest_callback_t *stock_callback;

@@ -6,8 +6,8 @@
  * an address that both hosts have, a connection that arrives from another address, or a probe.
  *
  * Upstream: ompi#6377 and ompi#4963; ompi#12560 has the same symptoms. */
+#include "common/findings.h"
 #include "pml_sync/lib/descriptor.h"
-#include "pml_sync/lib/findings.h"
 #include "pml_sync/lib/tcp/host_identity.h"
 #include "pml_sync/lib/tcp/judgements.h"
 #include "pml_sync/lib/tcp/messages.h"

@@ -11,10 +11,10 @@
  * one more with each long message, so that all come into use.
  *
  * Upstream: no report found. */
+#include "common/findings.h"
 #include "common/host/runtime.h"
 #include "common/host/variables.h"
 #include "pml_sync/lib/descriptor.h"
-#include "pml_sync/lib/findings.h"
 #include "pml_sync/lib/tcp/peers.h"
 
 #include <stdlib.h>

@@ -4,10 +4,10 @@
  * connect from the last.
  *
  * Upstream: ompi#5818. */
+#include "common/findings.h"
 #include "common/host/patch.h"
 #include "opal/util/if.h"
 #include "pml_sync/lib/descriptor.h"
-#include "pml_sync/lib/findings.h"
 #include "pml_sync/lib/tcp/peers.h"
 #include "pml_sync/lib/tcp/sockets.h"
 

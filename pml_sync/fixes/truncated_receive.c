@@ -7,11 +7,11 @@
  * truncation.
  *
  * Upstream: no report found. */
+#include "common/findings.h"
 #include "common/host/patch.h"
 #include "common/host/pml_requests.h"
 #include "opal/mca/btl/base/base.h"
 #include "pml_sync/lib/descriptor.h"
-#include "pml_sync/lib/findings.h"
 
 typedef struct mca_btl_base_endpoint_t endpoint_t;
 

@@ -167,5 +167,6 @@ def need_certain_failure(case):
 ROWS = [Case.parse(path.stem, words)
         for path in TABLES for words in rows(path) if words[0] != "setting"]
 # The cases of defects that we know and do not fix, and all others.
-KNOWN = [case for case in ROWS if case.plugin == "known" and case.fix]
+KNOWN = [case for case in ROWS if case.fix and
+         (case.plugin == "known" or install.catalogue()[case.fix].cannot_repair)]
 ALL = [case for case in ROWS if case not in KNOWN]

@@ -18,6 +18,8 @@ struct defect {
     enum hotfix_scope scope;
     enum hotfix_default by_default;
     const char *cannot_observe;
+    const char *cannot_repair;
+    enum hotfix_way way;
 
     const char *calls;    /* the MPI calls that go wrong or lead to it, separated by spaces */
     const char *classes;  /* the error classes that a user sees, separated by spaces, or NULL */
@@ -57,9 +59,15 @@ char *report_address(const struct defect *defect);
 /* Its reproducer's file in our source, or NULL. */
 char *reproducer_source(const struct defect *defect);
 
+/* Whether the plugins have a fix for it, even one that only detects. */
 static inline bool is_fixed(const struct defect *defect)
 {
     return !defect->obstacle;
+}
+
+static inline bool is_repaired(const struct defect *defect)
+{
+    return is_fixed(defect) && !defect->cannot_repair;
 }
 
 #endif

@@ -22,6 +22,15 @@ const char *default_of(const struct defect *fix)
     return fix->by_default == HOTFIX_DEFAULT_ON ? "on" : "off";
 }
 
+const char *way_of(const struct defect *fix)
+{
+    static const char *const names[] = {[HOTFIX_BY_COMPONENT] = "component",
+                                        [HOTFIX_BY_TABLE] = "libmpi's tables",
+                                        [HOTFIX_BY_IMPORT] = "Open MPI's imports",
+                                        [HOTFIX_BY_CALLER] = "the program's imports"};
+    return names[fix->way];
+}
+
 /* Prints nothing if there is no text. */
 static void print_field(const char *label, const char *text)
 {
@@ -47,7 +56,10 @@ static const char *remedy_of(const struct defect *fix)
 void describe_in_text(const struct defect *defect)
 {
     struct list messages = messages_of(defect);
-    printf("%s: %s\n", defect->id, is_fixed(defect) ? "fixed by ompi-hotfix" : "known, not fixed");
+    printf("%s: %s\n", defect->id,
+           is_repaired(defect) ? "fixed by ompi-hotfix"
+           : is_fixed(defect)  ? "detected by ompi-hotfix, not fixed"
+                               : "known, not fixed");
     print_field("Symptom", defect->symptom);
     print_field("Consequence", joined(consequences_of(defect), ", "));
     print_field("Releases", joined(split(defect->releases, ","), ", "));
@@ -57,9 +69,11 @@ void describe_in_text(const struct defect *defect)
         print_field(i ? "" : "Messages", text_of("\"%s\"", messages.items[i]));
     print_field("Affected", defect->affected);
     print_field("Workaround", defect->workaround);
-    print_field("Fix", is_fixed(defect) ? remedy_of(defect) : NULL);
+    print_field(is_repaired(defect) ? "Fix" : "Detection",
+                is_fixed(defect) ? remedy_of(defect) : NULL);
+    print_field("Way in", is_fixed(defect) ? way_of(defect) : NULL);
     print_field("Not observed", defect->cannot_observe);
-    print_field("Why no fix", defect->obstacle);
+    print_field("Why no fix", is_fixed(defect) ? defect->cannot_repair : defect->obstacle);
     print_field("Upstream", defect->upstream);
     print_field("", report_address(defect));
     print_field("Reproducer", defect->reproducer ? reproducer_source(defect)
@@ -71,7 +85,7 @@ void describe_in_json(const struct defect *defect)
 {
     json_open(NULL, '{');
     json_text("id", defect->id);
-    json_truth("fixed", is_fixed(defect));
+    json_truth("fixed", is_repaired(defect));
     json_text("symptom", defect->symptom);
     json_texts("consequences", consequences_of(defect));
     json_texts("releases", split(defect->releases, ","));
@@ -80,6 +94,8 @@ void describe_in_json(const struct defect *defect)
         json_text("scope", scope_of(defect));
         json_truth("on_by_default", defect->by_default == HOTFIX_DEFAULT_ON);
         json_text("cannot_observe", defect->cannot_observe);
+        json_text("cannot_repair", defect->cannot_repair);
+        json_text("way", way_of(defect));
     } else {
         json_text("obstacle", defect->obstacle);
         json_text("unreproduced", defect->unreproduced);

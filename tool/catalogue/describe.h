@@ -11,6 +11,9 @@ const char *scope_of(const struct defect *fix);
 /* "on" or "off". */
 const char *default_of(const struct defect *fix);
 
+/* Such as "component". */
+const char *way_of(const struct defect *fix);
+
 void describe_in_text(const struct defect *defect);
 
 /* An item of an open array. */

@@ -22,7 +22,10 @@ static const char page_start[] =
     "| Releases | Those that have the defect. On others the fix is off. |\n"
     "| Scope | A *local* fix works beside processes that lack it. One marked *peers* stands down "
     "unless every process has it. |\n"
-    "| Default | A fix that is *off* needs `hotfix_enable`. |\n"
+    "| Default | A fix that is *off* needs `hotfix_enable`. One that *detects only* never "
+    "repairs; its entry says why. |\n"
+    "| Way in | [How it reaches the faulty code](architecture.md#the-ways-in). "
+    "`hotfix_redirect_imports=0` turns off those that use imports. |\n"
     "| Report | The report in open-mpi/ompi, if there is one. |\n"
     "| Consequence | What the defect can do to a job, the worst first. |\n";
 
@@ -40,7 +43,8 @@ static void print_row(const struct defect *defect)
     print_cell(defect->symptom);
     print_cell(joined(split(defect->releases, ","), ", "));
     if (is_fixed(defect))
-        printf(" %s | %s |", scope_of(defect), default_of(defect));
+        printf(" %s | %s | %s |", scope_of(defect),
+               defect->cannot_repair ? "detects only" : default_of(defect), way_of(defect));
     printf(" %s |",
            defect->report ? text_of("[%d](%s)", defect->report, report_address(defect)) : "");
     print_cell(joined(consequences_of(defect), ", "));
@@ -68,10 +72,11 @@ static void print_markdown(void)
     for (int plugin = 0; plugin < HOTFIX_PLUGIN_COUNT; plugin++) {
         hotfix_set fixes = hotfix_fixes_of(plugin);
         if (!hotfix_is_empty(fixes))
-            printf("\n## %s\n\n"
-                   "| Fix | Symptom | Releases | Scope | Default | Report | Consequence |\n"
-                   "|---|---|---|---|---|---|---|\n",
-                   plugin_file(plugin));
+            printf(
+                "\n## %s\n\n"
+                "| Fix | Symptom | Releases | Scope | Default | Way in | Report | Consequence |\n"
+                "|---|---|---|---|---|---|---|---|\n",
+                plugin_file(plugin));
         for (int fix = 0; fix < HOTFIX_COUNT; fix++)
             if (hotfix_in(fixes, fix))
                 print_row(&fixed_defects[fix]);
@@ -112,6 +117,10 @@ static void print_entry(const struct defect *defect)
     printf("%s)\n    %s\n    Consequence: %s\n",
            defect->report ? text_of("; ompi#%d", defect->report) : "", defect->symptom,
            joined(consequences_of(defect), ", "));
+    if (is_fixed(defect))
+        printf("    Way in: %s\n", way_of(defect));
+    if (defect->cannot_repair)
+        printf("    Detects only: %s\n", defect->cannot_repair);
     if (defect->cannot_observe)
         printf("    Cannot observe: %s\n", defect->cannot_observe);
 }

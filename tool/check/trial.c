@@ -90,7 +90,7 @@ static bool is_repaired_in_job(const struct test_case *test_case,
                                const struct trial_conditions *conditions)
 {
     const struct defect *defect = test_case->defect;
-    if (!defect || !is_fixed(defect))
+    if (!defect || !is_repaired(defect))
         return !defect;
     bool case_enables_it =
         directive(test_case, "OMPI_MCA_hotfix_enable") && defect->by_default == HOTFIX_DEFAULT_OFF;
@@ -116,7 +116,7 @@ static enum outcome outcome_if_unrepaired(const struct test_case *test_case, str
 {
     bool is_race = contains(test_case->ways, "pass");
     if (without.as_stated || (is_race && with.as_stated))
-        return is_fixed(test_case->defect) ? OUTCOME_OFF : OUTCOME_KNOWN;
+        return is_repaired(test_case->defect) ? OUTCOME_OFF : OUTCOME_KNOWN;
     return without.verdict == VERDICT_PASS ? OUTCOME_WORSE : OUTCOME_UNCLEAR;
 }
 
@@ -157,18 +157,18 @@ static bool fails_unforced(const struct test_case *test_case,
 
 struct trial run_trial(const struct test_case *test_case, const struct trial_conditions *conditions)
 {
-    bool is_repaired = is_repaired_in_job(test_case, conditions);
-    struct ending with = is_repaired ? run_patiently(test_case, conditions, WITH_FIXES)
+    bool should_pass = is_repaired_in_job(test_case, conditions);
+    struct ending with = should_pass ? run_patiently(test_case, conditions, WITH_FIXES)
                                      : run_to_fail(test_case, conditions, WITH_FIXES);
     if (with.verdict == VERDICT_NONE)
         return not_tried(with.detail);
 
     /* If the fix had nothing to do, a busy machine must not pass for a defect. */
     unsigned long long applied = times_applied_in(test_case, with);
-    struct ending without = applied || !is_repaired
+    struct ending without = applied || !should_pass
                                 ? run_to_fail(test_case, conditions, WITHOUT_FIXES)
                                 : run_patiently(test_case, conditions, WITHOUT_FIXES);
-    if (without.verdict == VERDICT_NONE && (with.verdict == VERDICT_PASS || !is_repaired))
+    if (without.verdict == VERDICT_NONE && (with.verdict == VERDICT_PASS || !should_pass))
         return not_tried(without.detail);
 
     struct trial trial = {without.verdict, with.verdict, .times_applied = applied,

@@ -35,7 +35,7 @@ static const char *reason_for(const char *id, const char *state, const struct re
     bool calls_ucx = fix == FIX_ucx_dynamic_windows || fix == FIX_ucx_joined_jobs;
     if (same_text(state, "off") && calls_ucx && !built_with_ucx)
         return "ompi-hotfix was built without UCX's headers";
-    if (same_text(state, "off"))
+    if (same_text(state, "off") && !strstr(reported, "hotfix_redirect_imports"))
         return entry && entry->by_default == HOTFIX_DEFAULT_OFF
                    ? text_of("off by default; set hotfix_enable=%s", id)
                    : "switched off by hotfix_disable";
@@ -43,6 +43,10 @@ static const char *reason_for(const char *id, const char *state, const struct re
         return text_of("%s is missing or excluded on %s",
                        entry ? plugin_file(entry->plugin) : "its plugin",
                        report_field(report, "node"));
+    if (entry && entry->cannot_repair && same_text(state, "observing"))
+        return "it never repairs; \"ompi-hotfix explain\" has the workaround";
+    if (entry && entry->way == HOTFIX_BY_CALLER && same_text(state, "active"))
+        return "but not through dlsym, nor in a library opened after MPI_Init";
     return reported[0] ? reported : NULL;
 }
 

@@ -4,11 +4,11 @@
  * posted takes the new communicator's messages. We hold the reference for them.
  *
  * Upstream: no report found. */
+#include "common/findings.h"
 #include "common/host/comm_references.h"
 #include "ompi/message/message.h"
 #include "pml_sync/fixes/freed_comm_pending/observing.h"
 #include "pml_sync/lib/descriptor.h"
-#include "pml_sync/lib/findings.h"
 #include "pml_sync/lib/requests.h"
 
 #include <stdlib.h>

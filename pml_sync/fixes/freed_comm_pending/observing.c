@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
 #include "pml_sync/fixes/freed_comm_pending/observing.h"
 
-#include "pml_sync/lib/findings.h"
+#include "common/findings.h"
 #include "pml_sync/lib/requests.h"
 
 mca_pml_base_module_t after_counting;

@@ -1,10 +1,10 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
 #include "pml_sync/lib/tcp/messages.h"
 
+#include "common/findings.h"
 #include "common/host/runtime.h"
 #include "common/lib/map.h"
 #include "common/message.h"
-#include "pml_sync/lib/findings.h"
 #include "pml_sync/lib/tcp/host_identity.h"
 #include "pml_sync/lib/tcp/sockets.h"
 

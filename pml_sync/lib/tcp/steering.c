@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
 #include "pml_sync/lib/tcp/steering.h"
 
+#include "common/findings.h"
 #include "common/lib/assertion.h"
-#include "pml_sync/lib/findings.h"
 #include "pml_sync/lib/tcp/held_fragments.h"
 #include "pml_sync/lib/tcp/judgements.h"
 #include "pml_sync/lib/tcp/messages.h"

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
-/* How the hooks record what they detect and what they repair. */
-#ifndef PML_SYNC_FINDINGS_H
-#define PML_SYNC_FINDINGS_H
+/* How the hooks of pml_sync and hook_hotfix record what they detect and what they repair. */
+#ifndef HOTFIX_FINDINGS_H
+#define HOTFIX_FINDINGS_H
 
 #include "common/events.h"
 #include "common/fix.h"

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
-#include "pml_sync/lib/findings.h"
+#include "common/findings.h"
 
 #include <dlfcn.h>
 #include <execinfo.h>

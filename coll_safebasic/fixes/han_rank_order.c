@@ -12,6 +12,7 @@
  *
  * Upstream: ompi#14165 has the same cause, fixed on main by commit e36e0c25e7; ompi#11664 is the
  * gather of 4.1. */
+#include "coll_safebasic/lib/chunks.h"
 #include "coll_safebasic/lib/han.h"
 #include "coll_safebasic/lib/stock.h"
 #include "coll_safebasic/lib/stock_parameters.h"
@@ -128,6 +129,31 @@ static const struct coll_rule last_segment = {
     .repair = safebasic_bypass_han,
 };
 
+static bool reaches_han_indirectly(const struct call *call)
+{
+    return is_kind(call, call->module->hidden_han_kinds) && !safebasic_goes_to_han(call);
+}
+
+static enum outcome reduce_by_segments(struct repair *repair)
+{
+    size_t each =
+        (size_t)*safebasic_stock.han_segment[ALLREDUCE] / repair->call.receive.type->super.size;
+    return safebasic_reduce_in_parts(repair, each ? each : 1);
+}
+
+/* coll/cuda must still see the call, and passes it on to han. So each segment is a call. */
+static const struct coll_rule last_segment_under_cuda = {
+    .phase = COUNTS,
+    .kinds = ONLY(ALLREDUCE),
+    .forms = NOW,
+    .groups = INTRA,
+    .is_needed = overruns_segments,
+    .applies = reaches_han_indirectly,
+    .triggers = ANY_CALL,
+    .detect = detect_overrun,
+    .repair = reduce_by_segments,
+};
+
 static const char *why_idle(void)
 {
     int han = safebasic_priority_of("han");
@@ -138,6 +164,7 @@ static const char *why_idle(void)
 
 const struct coll_fix han_rank_order_fix = {
     .base = {.id = FIX_han_rank_order},
-    .rules = RULES(&agreement, &misplaced_blocks, &lost_block, &last_segment),
+    .rules =
+        RULES(&agreement, &misplaced_blocks, &lost_block, &last_segment, &last_segment_under_cuda),
     .why_idle = why_idle,
 };

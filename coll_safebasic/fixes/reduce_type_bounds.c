@@ -9,8 +9,8 @@
  * bounds would do, the data is packed.
  *
  * Upstream: no report found. */
+#include "coll_safebasic/lib/chunks.h"
 #include "coll_safebasic/lib/data.h"
-#include "coll_safebasic/lib/descriptor.h"
 #include "coll_safebasic/lib/stock.h"
 #include "coll_safebasic/lib/stock_layouts.h"
 #include "coll_safebasic/lib/stock_parameters.h"
@@ -153,20 +153,7 @@ static enum diagnosis detect_large_operand(const struct call *call)
 
 static enum outcome reduce_in_pieces(struct repair *repair)
 {
-    const struct call *call = &repair->call;
-    struct block operand = block_of(&call->send, 0), result = block_of(&call->receive, 0);
-    size_t each = elements_in_half_piece(result.type);
-    HOTFIX_ASSERT(each < result.count);
-    for (size_t done = 0; done < result.count; done += each) {
-        struct call piece = *call;
-        piece.send.count = piece.receive.count = (int)at_most(result, done, each).count;
-        if (call->send.used)
-            piece.send.buffer = part_of(operand, done, 0).address;
-        if (call->receive.used)
-            piece.receive.buffer = part_of(result, done, 0).address;
-        safebasic_plan_note(&repair->plan, repair->run_part(&piece));
-    }
-    return REPLACED;
+    return safebasic_reduce_in_parts(repair, elements_in_half_piece(repair->call.receive.type));
 }
 
 static const struct coll_rule large_operands = {

@@ -129,3 +129,20 @@ bool safebasic_is_one_chunk(const struct call *call)
 {
     return workers_among(call, operand_count(call), call->module->wider) == 1;
 }
+
+enum outcome safebasic_reduce_in_parts(struct repair *repair, size_t each)
+{
+    const struct call *call = &repair->call;
+    struct block operand = block_of(&call->send, 0), result = block_of(&call->receive, 0);
+    HOTFIX_ASSERT(each < result.count && repair->plan.step_count == 0);
+    for (size_t done = 0; done < result.count; done += each) {
+        struct call piece = *call;
+        piece.send.count = piece.receive.count = (int)at_most(result, done, each).count;
+        if (call->send.used)
+            piece.send.buffer = part_of(operand, done, 0).address;
+        if (call->receive.used)
+            piece.receive.buffer = part_of(result, done, 0).address;
+        safebasic_plan_note(&repair->plan, repair->run_part(&piece));
+    }
+    return REPLACED;
+}

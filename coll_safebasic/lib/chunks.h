@@ -14,4 +14,8 @@ enum outcome safebasic_reduce_in_chunks(struct repair *repair);
 /* Whether the vector is too short to give work to more than one rank of a group. */
 bool safebasic_is_one_chunk(const struct call *call);
 
+/* Another way to divide the work: runs a blocking reduce or allreduce at once, as several calls of
+ * `each` elements. The plan must have no steps yet. */
+enum outcome safebasic_reduce_in_parts(struct repair *repair, size_t each);
+
 #endif

@@ -19,7 +19,7 @@ AC_DEFUN([HOTFIX_CHECK_UCX], [
         AS_IF([test "$hotfix_place" = /usr], [UCX_CPPFLAGS=])
         CPPFLAGS="$hotfix_saved_CPPFLAGS $UCX_CPPFLAGS"
         AC_COMPILE_IFELSE(
-            [AC_LANG_PROGRAM([[#include <ucp/api/ucp.h>]], [[(void)ucp_atomic_op_nbx;]])],
+            [AC_LANG_PROGRAM([[#include <ucp/api/ucp.h>]], [[(void)ucp_am_send_nbx;]])],
             [hotfix_have_ucx=yes hotfix_ucx_summary=$hotfix_place/include; break])
     done
     AC_MSG_RESULT([$hotfix_have_ucx])

@@ -21,7 +21,8 @@ job_osc_strange_host_SOURCES = tests/osc/strange_host.c reproducers/osc/lib/wind
 
 if HAVE_UCX
 check_PROGRAMS += job-ucp-device
-job_ucp_device_CPPFLAGS = $(PROGRAM_CPPFLAGS) $(UCX_CPPFLAGS)
+# The UCX beside Open MPI may be older than the one that configure chose.
+job_ucp_device_CPPFLAGS = $(AM_CPPFLAGS) $(UCX_CPPFLAGS) $(subst -isystem,-idirafter,$(MPI_CPPFLAGS))
 job_ucp_device_LDFLAGS = $(PROGRAM_LDFLAGS) -export-dynamic
 job_ucp_device_LDADD = libharness.la -lmpi -ldl
 job_ucp_device_SOURCES = tests/osc/ucp_device.c reproducers/osc/lib/windows.c

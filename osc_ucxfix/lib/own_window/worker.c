@@ -42,6 +42,9 @@ static bool find_functions(void)
 #define FIND(name) complete = complete && (ucp.name = find(library, "ucp_" #name));
     UCP_FUNCTIONS(FIND)
 #undef FIND
+#define FIND_IF_THERE(name) ucp.name = library ? find(library, "ucp_" #name) : NULL;
+    UCP_MESSAGE_FUNCTIONS(FIND_IF_THERE)
+#undef FIND_IF_THERE
     return complete;
 }
 
@@ -72,7 +75,7 @@ static bool make_context(bool with_messages)
     wishes.node_local_id = (size_t)opal_process_info.my_local_rank;
 #endif
     /* The oldest interface that has our calls: a library older than the headers must not warn. */
-    ucs_status_t status = ucp.init_version(1, 10, &wishes, config, &worker.context);
+    ucs_status_t status = ucp.init_version(1, 9, &wishes, config, &worker.context);
     ucp.config_release(config);
     return status == UCS_OK;
 }
@@ -86,6 +89,7 @@ static bool make_worker(void)
     return ucp.worker_create(worker.context, &wishes, &worker.handle) == UCS_OK;
 }
 
+/* UCX 1.9 does not say, so there the answer is yes. */
 static bool has_devices(void)
 {
     /* UCS_MEMORY_TYPE_RDMA, which older headers lack. UCX takes no program's buffer for it. */
@@ -120,10 +124,11 @@ static bool make_identity(bool with_messages)
 
 static bool start(void)
 {
+    if (!find_functions())
+        return false;
     /* Only checked puts use active messages, for which UCP may open more RDMA connections. */
-    bool with_messages = node_lacks_rdma();
-    if (find_functions() && make_context(with_messages) && make_worker() && slab_open() &&
-        make_identity(with_messages))
+    bool with_messages = ucp.am_send_nbx && node_lacks_rdma();
+    if (make_context(with_messages) && make_worker() && slab_open() && make_identity(with_messages))
         return true;
     worker_shut_down();
     return false;

@@ -11,40 +11,44 @@
 #include <ucp/api/ucp.h>
 
 /* We take these from the libucp that osc/ucx has loaded. Linking it would install its signal
- * handlers and memory hooks at sites that have turned UCX off. All are in UCX 1.10 and later. */
-#define UCP_FUNCTIONS(X)      \
-    X(am_send_nbx)            \
-    X(atomic_op_nbx)          \
-    X(cleanup)                \
-    X(config_read)            \
-    X(config_release)         \
-    X(context_query)          \
-    X(ep_create)              \
-    X(ep_flush_nbx)           \
-    X(ep_print_info)          \
-    X(ep_rkey_unpack)         \
-    X(get_nbx)                \
-    X(init_version)           \
-    X(mem_map)                \
-    X(mem_query)              \
-    X(mem_unmap)              \
-    X(put_nbx)                \
-    X(request_check_status)   \
-    X(request_free)           \
-    X(rkey_buffer_release)    \
-    X(rkey_destroy)           \
-    X(rkey_pack)              \
-    X(rkey_ptr)               \
-    X(worker_create)          \
-    X(worker_destroy)         \
-    X(worker_get_address)     \
-    X(worker_progress)        \
-    X(worker_release_address) \
+ * handlers and memory hooks at sites that have turned UCX off. All are in UCX 1.9 and later. */
+#define UCP_FUNCTIONS(X)    \
+    X(atomic_op_nbx)        \
+    X(cleanup)              \
+    X(config_read)          \
+    X(config_release)       \
+    X(context_query)        \
+    X(ep_create)            \
+    X(ep_flush_nbx)         \
+    X(ep_print_info)        \
+    X(ep_rkey_unpack)       \
+    X(get_nbx)              \
+    X(init_version)         \
+    X(mem_map)              \
+    X(mem_query)            \
+    X(mem_unmap)            \
+    X(put_nbx)              \
+    X(request_check_status) \
+    X(request_free)         \
+    X(rkey_buffer_release)  \
+    X(rkey_destroy)         \
+    X(rkey_pack)            \
+    X(rkey_ptr)             \
+    X(worker_create)        \
+    X(worker_destroy)       \
+    X(worker_get_address)   \
+    X(worker_progress)      \
+    X(worker_release_address)
+
+/* These came with UCX 1.10. Without them a process has no checked puts. */
+#define UCP_MESSAGE_FUNCTIONS(X) \
+    X(am_send_nbx)               \
     X(worker_set_am_recv_handler)
 
 struct ucp_library {
 #define FIELD(name) __typeof__(ucp_##name) *(name);
     UCP_FUNCTIONS(FIELD)
+    UCP_MESSAGE_FUNCTIONS(FIELD)
 #undef FIELD
 };
 

@@ -22,6 +22,9 @@ static int open_component(void)
     int status = hotfix_open(HOTFIX_COLL);
     if (status != OMPI_SUCCESS)
         return status;
+    if (!hotfix_require_layouts(hotfix_fixes_of(HOTFIX_COLL),
+                                READS_COLL_MODULES | READS_DATATYPES | READS_OPS | READS_REQUESTS))
+        return OMPI_ERR_NOT_AVAILABLE;
     const char *obstacle = hotfix_coll_request_fits()
                                ? safebasic_arm_fixes()
                                : "this build's collective requests are too large";

@@ -45,6 +45,8 @@ libplugin_la_SOURCES = \
     common/host/host.c common/host/host.h \
     common/host/imports.c common/host/imports.h \
     common/host/launch.h \
+    common/host/layouts.c common/host/layouts.h \
+    common/host/op_tables.h \
     common/host/parameter_files.c common/host/parameter_files.h \
     common/host/patch.c common/host/patch.h \
     common/host/pmix_calls.c common/host/pmix_calls.h \

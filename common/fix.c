@@ -13,32 +13,57 @@ static void keep_reason(enum hotfix_id fix, const char *why)
     hotfix->reasons[fix] = strdup(why);
 }
 
-void hotfix_stand_down_all(hotfix_set fixes, const char *why)
+/* Returns those that were on or observing. */
+static hotfix_set turn_off(hotfix_set fixes, const char *why)
 {
-    char ids[HOTFIX_IDS_SIZE];
     if (hotfix->record_published) {
         hotfix_set promised = hotfix_intersection(hotfix->on, hotfix->peer_fixes);
         HOTFIX_ASSERT(hotfix_is_empty(hotfix_intersection(fixes, promised)));
         fixes = hotfix_without(fixes, promised);
     }
     fixes = hotfix_intersection(fixes, hotfix_union(hotfix->on, hotfix->observed));
-    if (hotfix_is_empty(fixes))
-        return;
     hotfix->on = hotfix_without(hotfix->on, fixes);
     hotfix->observed = hotfix_without(hotfix->observed, fixes);
     hotfix->stood_down = hotfix_union(hotfix->stood_down, fixes);
     for (int fix = 0; fix < HOTFIX_COUNT; fix++)
         if (hotfix_in(fixes, fix))
             keep_reason(fix, why);
-    hotfix_say_once("standing down on %s: %s. The job runs without %s.", hotfix_hostname(), why,
-                    hotfix_format_ids(fixes, ids));
+    return fixes;
+}
+
+void hotfix_stand_down_all(hotfix_set fixes, const char *why)
+{
+    char ids[HOTFIX_IDS_SIZE];
+    fixes = turn_off(fixes, why);
+    if (!hotfix_is_empty(fixes))
+        hotfix_say_once("standing down on %s: %s. The job runs without %s.", hotfix_hostname(), why,
+                        hotfix_format_ids(fixes, ids));
+}
+
+bool hotfix_require_layouts(hotfix_set fixes, unsigned layouts)
+{
+    char why[HOTFIX_REASON_SIZE];
+    if (!layouts || !hotfix_layouts_differ(hotfix->release, layouts, why, sizeof why))
+        return true;
+    if (!hotfix_is_empty(turn_off(fixes, why)) && !hotfix->unknown_layout_announced) {
+        hotfix->unknown_layout_announced = true;
+        hotfix_say_once("standing down on %s: %s. The job runs without the fixes that read an "
+                        "unknown structure, which \"ompi-hotfix status\" lists.",
+                        hotfix_hostname(), why);
+    }
+    return false;
+}
+
+static hotfix_set only(enum hotfix_id fix)
+{
+    hotfix_set alone = {0};
+    hotfix_add(&alone, fix);
+    return alone;
 }
 
 void hotfix_stand_down(enum hotfix_id fix, const char *why)
 {
-    hotfix_set alone = {0};
-    hotfix_add(&alone, fix);
-    hotfix_stand_down_all(alone, why);
+    hotfix_stand_down_all(only(fix), why);
 }
 
 bool hotfix_arm(const struct hotfix_fix *fix)
@@ -47,6 +72,8 @@ bool hotfix_arm(const struct hotfix_fix *fix)
         return false;
     if (hotfix_in(hotfix->armed, fix->id))
         return true;
+    if (!hotfix_require_layouts(only(fix->id), fix->reads))
+        return false;
     const char *obstacle = fix->arm ? fix->arm() : NULL;
     if (obstacle) {
         hotfix_stand_down(fix->id, obstacle);

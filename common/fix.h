@@ -3,6 +3,7 @@
 #ifndef HOTFIX_FIX_H
 #define HOTFIX_FIX_H
 
+#include "common/host/layouts.h"
 #include "common/state.h"
 
 /* The first member of a plugin's own descriptor. Either function may be NULL. */
@@ -12,6 +13,9 @@ struct hotfix_fix {
      * it cannot work; it must then have changed nothing. */
     const char *(*arm)(void);
     void (*disarm)(void);
+    /* The structures whose fields it reads, besides those that its plugin's engine reads for all
+     * fixes: a set of enum hotfix_layout. It stands down if one of them is unknown. */
+    unsigned reads;
 };
 
 /* Arms the fix if the job wants it, and returns whether it is armed. Only that makes it active.
@@ -32,6 +36,10 @@ void hotfix_stand_down(enum hotfix_id fix, const char *why);
 
 /* The same for a guard that several fixes share, with one message. */
 void hotfix_stand_down_all(hotfix_set fixes, const char *why);
+
+/* Turns `fixes` off unless all of `layouts` are known. The job gets one message, however many fixes
+ * and plugins this happens to. */
+bool hotfix_require_layouts(hotfix_set fixes, unsigned layouts);
 
 /* Whether the fix repairs. For one of scope HOTFIX_PEERS, ask hotfix_fixes_for instead. */
 static inline bool hotfix_is_on(enum hotfix_id fix)

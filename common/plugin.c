@@ -154,7 +154,8 @@ static void confirm_layout(void)
     }
     hotfix->on = hotfix->observed = (hotfix_set){0};
     snprintf(hotfix->host_problem, sizeof hotfix->host_problem,
-             "this Open MPI's communicators have the expected size but other fields");
+             "this Open MPI's communicators have the expected size but other fields; build "
+             "ompi-hotfix with --with-ompi-source=TARBALL from its own source");
     announce_standing_down();
 }
 

@@ -57,7 +57,7 @@ struct hotfix_state {
 
     struct hotfix_release release;
     char host_problem[HOTFIX_REASON_SIZE]; /* why everything stands down, or "" */
-    bool switches_read, layout_confirmed;
+    bool switches_read, layout_confirmed, unknown_layout_announced;
     bool loaded[HOTFIX_PLUGIN_COUNT];
     hotfix_set peer_fixes; /* those of scope HOTFIX_PEERS */
     hotfix_set needed, switched_on, switched_to_observe;

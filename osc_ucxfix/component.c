@@ -14,9 +14,13 @@ struct parameters parameters;
 static int open_component(void)
 {
     int status = hotfix_open(HOTFIX_OSC);
-    if (status == OMPI_SUCCESS)
-        fixes_arm();
-    return status;
+    if (status != OMPI_SUCCESS)
+        return status;
+    if (!hotfix_require_layouts(hotfix_fixes_of(HOTFIX_OSC),
+                                READS_DATATYPES | READS_OPS | READS_WINDOWS))
+        return OMPI_ERR_NOT_AVAILABLE;
+    fixes_arm();
+    return OMPI_SUCCESS;
 }
 
 static int initialize(bool progress_threads, bool mpi_threads)

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
 #include "coll_safebasic/lib/data.h"
 
+#include "common/host/op_tables.h"
 #include "opal/util/arch.h"
 
 #include <stdlib.h>

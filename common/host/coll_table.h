@@ -95,9 +95,4 @@ static inline ompi_communicator_t *hotfix_coll_local_comm(ompi_communicator_t *c
     return HOTFIX_COMM_FIELD(comm, c_local_comm);
 }
 
-/* The host's own way to apply an operation. Its header would clash with our names. */
-OMPI_DECLSPEC int mca_coll_base_reduce_local(const void *left, void *right, int count,
-                                             ompi_datatype_t *type, ompi_op_t *op,
-                                             mca_coll_base_module_t *module);
-
 #endif

@@ -1,51 +1,13 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
 #include "common/host/host.h"
 
+#include "common/host/layouts.h"
 #include "ompi/runtime/params.h"
 
 #include <stdio.h>
 #include <string.h>
 
 #pragma weak ompi_use_sparse_group_storage
-
-/* A class whose fields the plugins read, and the sizes at which those are known to stay put. */
-struct layout {
-    const opal_class_t *class;
-    size_t smallest, largest;
-};
-
-#define EXACTLY(type)                             \
-    {                                             \
-        &type##_class, sizeof(type), sizeof(type) \
-    }
-
-static void check_layouts(struct hotfix_release release, char *problem, size_t size)
-{
-    const struct layout layouts[] = {
-        EXACTLY(opal_list_item_t),
-        EXACTLY(ompi_datatype_t),
-        EXACTLY(ompi_group_t),
-        EXACTLY(ompi_op_t),
-        EXACTLY(ompi_request_t),
-        EXACTLY(ompi_win_t),
-        {&ompi_communicator_t_class, hotfix_communicator_size(release),
-         hotfix_communicator_size(release)},
-        {&mca_coll_base_module_t_class,
-         offsetof(mca_coll_base_module_t, coll_reduce_local) + 2 * sizeof(void *),
-         sizeof(mca_coll_base_module_t) + HOTFIX_COLL_MODULE_GROWTH},
-    };
-    for (size_t i = 0; i < sizeof layouts / sizeof *layouts; i++) {
-        const struct layout *layout = &layouts[i];
-        size_t found = layout->class->cls_sizeof;
-        if (found < layout->smallest || found > layout->largest) {
-            snprintf(problem, size,
-                     "%s takes %zu bytes in this Open MPI %d.%d.%d, and the plugins expect %zu",
-                     layout->class->cls_name, found, release.major, release.minor, release.patch,
-                     found < layout->smallest ? layout->smallest : layout->largest);
-            return;
-        }
-    }
-}
 
 void hotfix_host_examine(struct hotfix_release *release, char *problem, size_t size)
 {
@@ -56,20 +18,24 @@ void hotfix_host_examine(struct hotfix_release *release, char *problem, size_t s
     PMPI_Get_library_version(banner, &length);
     if (strncmp(banner, prefix, sizeof prefix - 1) != 0 ||
         !hotfix_release_parse(banner + sizeof prefix - 1, release))
-        snprintf(problem, size, "the library calls itself \"%.60s\"", banner);
+        snprintf(problem, size, "the library calls itself \"%.60s\"; uninstall ompi-hotfix from it",
+                 banner);
     else if (release->major != OMPI_MAJOR_VERSION || release->minor != OMPI_MINOR_VERSION)
-        snprintf(problem, size, "this is Open MPI %d.%d.%d, and the plugins were built for %d.%d",
+        snprintf(problem, size,
+                 "this is Open MPI %d.%d.%d, and the plugins were built for %d.%d; run "
+                 "\"ompi-hotfix install\" for this Open MPI",
                  release->major, release->minor, release->patch, OMPI_MAJOR_VERSION,
                  OMPI_MINOR_VERSION);
     else if (OPAL_ENABLE_DEBUG || opal_object_t_class.cls_sizeof != sizeof(opal_object_t))
         snprintf(problem, size,
-                 "this Open MPI is a debug build (its opal_object_t takes %zu bytes)",
+                 "this Open MPI is a debug build (its opal_object_t takes %zu bytes); use one that "
+                 "was configured without --enable-debug",
                  opal_object_t_class.cls_sizeof);
     else if (&ompi_use_sparse_group_storage && ompi_use_sparse_group_storage)
         snprintf(problem, size,
-                 "this Open MPI stores sparse groups (mpi_use_sparse_group_storage)");
+                 "this Open MPI stores sparse groups; set mpi_use_sparse_group_storage to 0");
     else
-        check_layouts(*release, problem, size);
+        hotfix_layouts_differ(*release, READS_BASICS, problem, size);
 }
 
 bool hotfix_host_communicators_match(void)

@@ -51,7 +51,7 @@ void type_find_miscompared(void)
         int64_t all_ones = -1, greater = 1;
         if (suspects[i].type->super.size != sizeof greater)
             continue;
-        ompi_op_reduce(MPI_MAX, &all_ones, &greater, 1, suspects[i].type);
+        mca_coll_base_reduce_local(&all_ones, &greater, 1, suspects[i].type, MPI_MAX, NULL);
         if ((greater == 1) != (suspects[i].equivalent == MPI_INT64_T))
             miscompared_types[i] = suspects[i];
     }
@@ -67,5 +67,5 @@ ompi_datatype_t *type_comparable(ompi_datatype_t *element)
 
 void op_apply(ompi_op_t *op, const void *in, void *in_out, int count, ompi_datatype_t *element)
 {
-    ompi_op_reduce(op, (void *)in, in_out, count, type_comparable(element));
+    mca_coll_base_reduce_local(in, in_out, count, type_comparable(element), op, NULL);
 }

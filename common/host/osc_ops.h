@@ -3,6 +3,7 @@
 #ifndef HOTFIX_HOST_OSC_OPS_H
 #define HOTFIX_HOST_OSC_OPS_H
 
+#include "common/host/op_tables.h"
 #include "common/host/osc_blocks.h"
 
 static inline bool type_is_integer(const ompi_datatype_t *type)
@@ -32,7 +33,7 @@ static inline void op_apply_predefined(ompi_op_t *op, void *in, void *in_out, in
                                        ompi_datatype_t **element)
 {
     int kind = ompi_op_ddt_map[(*element)->id];
-    op->o_func.intrinsic.fns[kind](in, in_out, count, element, op->o_func.intrinsic.modules[kind]);
+    op->o_func.intrinsic.fns[kind](in, in_out, count, element, hotfix_op_modules(op)[kind]);
 }
 
 /* The types whose sign this host's MPI_MIN and MPI_MAX get wrong. Unused places hold NULL. */

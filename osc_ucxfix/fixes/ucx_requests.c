@@ -177,7 +177,7 @@ static const struct osc_rule pending_accumulate = {
 };
 
 const struct osc_fix ucx_requests_fix = {
-    .base = {.id = FIX_ucx_requests, .arm = arm, .disarm = disarm},
+    .base = {.id = FIX_ucx_requests, .arm = arm, .disarm = disarm, .reads = READS_REQUESTS},
     .components = ON(UCX),
     .create = create,
     .rules = RULES(&overtaken_transfer, &pending_accumulate),

@@ -115,4 +115,6 @@ static const struct pml_hook hooks[] = {
     {PML_HOOK(pml_isend_init, next_isend_init, init_send, init_send)}, {0}};
 
 const struct pml_fix bsend_restart_fix = {
-    {FIX_bsend_restart, .arm = arm}, .components = PML_OB1, .hooks = hooks};
+    {FIX_bsend_restart, .arm = arm, .reads = READS_DATATYPES | READS_REQUESTS},
+    .components = PML_OB1,
+    .hooks = hooks};

@@ -136,4 +136,4 @@ static const struct pml_hook hooks[] = {
     {0}};
 
 const struct pml_fix early_message_fix = {
-    {FIX_early_message, arm, disarm}, .components = PML_OB1, .hooks = hooks};
+    {FIX_early_message, arm, .disarm = disarm}, .components = PML_OB1, .hooks = hooks};

@@ -155,7 +155,8 @@ static const struct pml_hook hooks[] = {
     {PML_HOOK(pml_mrecv, next.pml_mrecv, watch_mrecv, watch_mrecv), .only_with = PML_OB1},
     {0}};
 
-const struct pml_fix freed_comm_error_fix = {{FIX_freed_comm_error, arm, disarm},
-                                             .components = PML_OB1 | PML_UCX,
-                                             .why_unused = why_unused,
-                                             .hooks = hooks};
+const struct pml_fix freed_comm_error_fix = {
+    {FIX_freed_comm_error, arm, disarm, .reads = READS_REQUESTS},
+    .components = PML_OB1 | PML_UCX,
+    .why_unused = why_unused,
+    .hooks = hooks};

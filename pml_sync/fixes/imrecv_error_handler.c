@@ -38,4 +38,7 @@ static const struct pml_hook hooks[] = {
 
 /* It is inner, so that freed_comm_pending finds the communicator in the request. */
 const struct pml_fix imrecv_error_handler_fix = {
-    {.id = FIX_imrecv_error_handler}, .components = PML_UCX, .layer = LAYER_INNER, .hooks = hooks};
+    {.id = FIX_imrecv_error_handler, .reads = READS_DATATYPES | READS_REQUESTS},
+    .components = PML_UCX,
+    .layer = LAYER_INNER,
+    .hooks = hooks};

@@ -146,7 +146,7 @@ static const struct pml_hook hooks[] = {
     {TCP_HOOK(btl_send, send_after_observing, NULL, observe_send)},
     {0}};
 
-const struct pml_fix tcp_bad_link_fix = {{FIX_tcp_bad_link, arm, disarm},
+const struct pml_fix tcp_bad_link_fix = {{FIX_tcp_bad_link, arm, .disarm = disarm},
                                          .components = BTL_TCP,
                                          .announce = publish_host_identity,
                                          .hooks = hooks};

@@ -136,7 +136,7 @@ static const struct pml_hook hooks[] = {
     {TCP_HOOK(btl_send, next_send, note_connections, note_connections)}, {0}};
 
 /* It is inner, so that it sees what has been diverted from a bad link. */
-const struct pml_fix tcp_second_address_fix = {{FIX_tcp_second_address, arm, disarm},
+const struct pml_fix tcp_second_address_fix = {{FIX_tcp_second_address, arm, .disarm = disarm},
                                                .components = BTL_TCP,
                                                .why_unused = why_unused,
                                                .layer = LAYER_INNER,

@@ -19,4 +19,4 @@ static const struct pml_hook hooks[] = {{TCP_HOOK(btl_send, send_after_steering,
                                         {0}};
 
 const struct pml_fix tcp_silent_link_fix = {
-    {FIX_tcp_silent_link, arm, stop_steering}, .components = BTL_TCP, .hooks = hooks};
+    {FIX_tcp_silent_link, arm, .disarm = stop_steering}, .components = BTL_TCP, .hooks = hooks};

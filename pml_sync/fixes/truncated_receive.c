@@ -192,4 +192,6 @@ static const struct pml_hook hooks[] = {
     {0}};
 
 const struct pml_fix truncated_receive_fix = {
-    {FIX_truncated_receive, .arm = arm}, .components = PML_OB1, .hooks = hooks};
+    {FIX_truncated_receive, .arm = arm, .reads = READS_DATATYPES | READS_REQUESTS},
+    .components = PML_OB1,
+    .hooks = hooks};

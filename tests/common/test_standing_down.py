@@ -50,7 +50,21 @@ def test_unknown_layout(env):
     preload = f"LD_PRELOAD={install.BUILD / '.libs/other_layout.so'}"
     message = stands_down(jobs.mpirun(2, "env", preload, "GROW_CLASS=ompi_communicator_t_class",
                                       JOB, "healthy", env=env))
-    assert "ompi_communicator_t takes" in message
+    assert "ompi_communicator_t takes" in message and "--with-ompi-source" in message
+
+
+@pytest.mark.parametrize("structure, off, on", [
+    ("ompi_win_t", ["rma_hints"], ["coll_mixed_types", "truncated_receive"]),
+    ("ompi_request_t", ["coll_mixed_types", "truncated_receive"], ["rma_hints"])])
+def test_an_unknown_layout_turns_off_only_its_readers(structure, off, on):
+    preload = f"LD_PRELOAD={install.BUILD / '.libs/other_layout.so'}"
+    job = jobs.mpirun(2, "env", preload, f"GROW_CLASS={structure}_class", JOB, "healthy",
+                      env=cases.variables("ob1"))
+    job.assert_passed()
+    [message] = job.messages
+    assert f"{structure} takes" in message and "--with-ompi-source" in message
+    assert all(job.states(fix) == {"stood-down"} for fix in off), str(job)
+    assert all(job.states(fix) == {"active"} for fix in on), str(job)
 
 
 @one_install_a_series

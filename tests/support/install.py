@@ -15,9 +15,9 @@ REPRODUCERS = Path(os.environ["HOTFIX_REPRODUCERS"])
 REPRODUCE = REPRODUCERS / "reproduce"
 OMPI_BIN = Path(os.environ["HOTFIX_OMPI_BIN"])
 VERSION = os.environ["HOTFIX_OMPI_VERSION"]
-CI_RELEASES = ("4.1.4", "4.1.6", "5.0.3", "5.0.7", "5.0.11")
+CI_RELEASES = ("4.1.1", "4.1.4", "4.1.6", "5.0.3", "5.0.7", "5.0.11")
 # The components that only some of CI's installs have, with those installs' releases.
-BUILT_ONLY_FOR = {"coll/ucc": "5.0.11", "coll/cuda": "4.1.6,5.0.3,5.0.11",
+BUILT_ONLY_FOR = {"coll/ucc": "5.0.11", "coll/cuda": "4.1.1,4.1.6,5.0.3,5.0.11",
                   "mtl/ofi": "4.1.4,5.0.7,5.0.11"}
 
 

@@ -62,9 +62,9 @@ def test_wrong_series(sandbox, tmp_path, verb):
 
 @pytest.mark.once
 def test_plugins_that_stand_down_are_not_installed(sandbox, tmp_path):
-    launcher = launcher_that(tmp_path, f"""set -- "$1" "$2" env GROW_CLASS=ompi_win_t_class \
+    launcher = launcher_that(tmp_path, f"""set -- "$1" "$2" env GROW_CLASS=ompi_group_t_class \
         LD_PRELOAD={install.BUILD / '.libs/other_layout.so'} "${{@:3}}" """)
-    fails_with("ompi_win_t takes", tool("install", "--launcher", launcher))
+    fails_with("ompi_group_t takes", tool("install", "--launcher", launcher))
     sandbox.assert_untouched()
 
 

@@ -98,10 +98,13 @@ def launcher_with_wrapper(tmp_path, launcher, wrapper):
 def test_standing_down_has_a_reason(tmp_path):
     preload = install.BUILD / ".libs/other_layout.so"
     launcher = launcher_with_wrapper(tmp_path, jobs.launcher(),
-                                     f"export GROW_CLASS=ompi_win_t_class LD_PRELOAD={preload}")
+                                     f"export GROW_CLASS=ompi_op_t_class LD_PRELOAD={preload}")
     found = with_plugins("--launcher", launcher)
     state, reason = state_of(FIX, found)
-    assert not found["active"] and state == "stood-down" and "ompi_win_t takes" in reason
+    assert not found["active"] and state == "stood-down" and "ompi_op_t takes" in reason
+    assert state_of("freed_comm_error", found)[0] == "active"
+    text = tool("status", "--launcher", launcher, env=jobs.PLUGIN_PATH).stdout
+    assert text.count("ompi_op_t takes") == 1 and "--with-ompi-source" in text, text
 
 
 @pytest.mark.once

@@ -108,6 +108,8 @@ static void find_idle_fixes(struct trial_conditions *conditions, struct findings
                split("OMPI_MCA_hotfix_mode=repair OMPI_MCA_hotfix_observe=", " "));
     if (!hotfix_is_empty(findings->observing))
         survey = survey_with_fixes(conditions);
+    if (survey_shortfall(&survey))
+        fprintf(stderr, "Note: %s.\n", survey_shortfall(&survey));
     conditions->off_in_jobs =
         hotfix_union(fixes_in_states(&survey, observing), fixes_in_states(&survey, off));
 }

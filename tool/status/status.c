@@ -6,6 +6,7 @@
 #include "tool/status/examine.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 static const struct command_option ranks_option = {"ranks", "N", "the size of the job (default 2)"};
 
@@ -93,8 +94,12 @@ static void print_text(const struct status *status)
                status->mode, status->log ? status->log : "none");
         for (size_t i = 0; i < status->fix_count; i++) {
             const struct fix_status *fix = &status->fixes[i];
+            /* The last line gives a reason that many fixes may share. */
+            bool explain =
+                fix->reason && !(same_text(fix->state, "stood-down") && status->problem &&
+                                 strstr(status->problem, fix->reason));
             printf("  %-28s  %s\n", fix->id,
-                   fix->reason ? text_of("%-14s  %s", fix->state, fix->reason) : fix->state);
+                   explain ? text_of("%-14s  %s", fix->state, fix->reason) : fix->state);
         }
     }
     putchar('\n');

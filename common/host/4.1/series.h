@@ -17,6 +17,18 @@ static inline size_t hotfix_communicator_size(struct hotfix_release release)
     return sizeof(ompi_communicator_t);
 }
 
+static inline size_t hotfix_coll_module_size(struct hotfix_release release)
+{
+    (void)release;
+    return sizeof(mca_coll_base_module_t);
+}
+
+/* 4.1.2 put long and unsigned long in front of the last, wchar_t (ompi/mca/op/op.h). */
+static inline size_t hotfix_op_kinds_in(struct hotfix_release release)
+{
+    return OMPI_OP_BASE_TYPE_LONG_DOUBLE_INT + (release.patch >= 2 ? 4 : 2);
+}
+
 static inline ptrdiff_t hotfix_comm_shift(void)
 {
     return 0;

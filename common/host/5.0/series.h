@@ -25,4 +25,17 @@ static inline ptrdiff_t hotfix_comm_shift(void)
     return (ptrdiff_t)ompi_communicator_t_class.cls_sizeof - (ptrdiff_t)sizeof(ompi_communicator_t);
 }
 
+/* 5.0.10 put coll_revoke_local behind the functions (ompi/mca/coll/coll.h). */
+static inline size_t hotfix_coll_module_size(struct hotfix_release release)
+{
+    return offsetof(mca_coll_base_module_t, coll_reduce_local) +
+           (release.patch >= 10 ? 3 : 2) * sizeof(void *);
+}
+
+static inline size_t hotfix_op_kinds_in(struct hotfix_release release)
+{
+    (void)release;
+    return OMPI_OP_BASE_TYPE_MAX;
+}
+
 #endif

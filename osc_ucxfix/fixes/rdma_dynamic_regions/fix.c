@@ -202,7 +202,7 @@ static const char *arm(void)
 }
 
 const struct osc_fix rdma_dynamic_regions_fix = {
-    .base = {.id = FIX_rdma_dynamic_regions, .arm = arm},
+    .base = {.id = FIX_rdma_dynamic_regions, .arm = arm, .reads = READS_REQUESTS},
     .components = ON(RDMA),
     .applies = is_dynamic,
     .state_size = sizeof(struct regions),

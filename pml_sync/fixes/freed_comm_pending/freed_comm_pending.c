@@ -206,4 +206,6 @@ static const struct pml_hook hooks[] = {
     {0}};
 
 const struct pml_fix freed_comm_pending_fix = {
-    {FIX_freed_comm_pending, .disarm = disarm}, .components = PML_UCX, .hooks = hooks};
+    {FIX_freed_comm_pending, .disarm = disarm, .reads = READS_REQUESTS},
+    .components = PML_UCX,
+    .hooks = hooks};

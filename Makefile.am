@@ -40,6 +40,7 @@ include coll_safebasic/Makefile.inc
 include osc_ucxfix/Makefile.inc
 include pml_sync/Makefile.inc
 include hook_hotfix/Makefile.inc
+include loader/Makefile.inc
 include reproducers/Makefile.inc
 include tool/Makefile.inc
 include tests/Makefile.inc
@@ -54,10 +55,12 @@ keep-plugins:
 
 # Open MPI loads the shared objects themselves, so libtool's descriptions of them stay behind.
 install-data-hook:
-	rm -f "$(DESTDIR)$(plugindir)"/*.la "$(DESTDIR)$(reproducerdir)"/*.la
+	rm -f "$(DESTDIR)$(plugindir)"/*.la "$(DESTDIR)$(reproducerdir)"/*.la \
+	    "$(DESTDIR)$(loaderdir)"/*.la
 
 uninstall-local:
 	for library in $(plugin_LTLIBRARIES); do \
-	    rm -f "$(DESTDIR)$(plugindir)/$${library%.la}.so"; done
+	    rm -f "$(DESTDIR)$(plugindir)/$${library%.la}.so" \
+	        "$(DESTDIR)$(loaderdir)/$${library%.la}.so"; done
 	for library in $(reproducer_LTLIBRARIES); do \
 	    rm -f "$(DESTDIR)$(reproducerdir)/$${library%.la}.so"; done

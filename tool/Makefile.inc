@@ -7,6 +7,7 @@ ompi_hotfix_CPPFLAGS = $(AM_CPPFLAGS) \
     -DREPRODUCERS_FROM_BIN="\"`realpath -ms --relative-to='$(bindir)' '$(reproducerdir)'`\""
 ompi_hotfix_SOURCES = \
     tool/commands.h \
+    tool/each_install.c tool/each_install.h \
     tool/main.c \
     tool/options.c tool/options.h \
     common/catalogue/known.def \
@@ -20,6 +21,7 @@ ompi_hotfix_SOURCES = \
     tool/check/ending.c tool/check/ending.h \
     tool/check/findings.c tool/check/findings.h \
     tool/check/trial.c tool/check/trial.h \
+    tool/install/files_to_install.c tool/install/files_to_install.h \
     tool/install/install.c \
     tool/install/plan.c tool/install/plan.h \
     tool/install/record.c tool/install/record.h \
@@ -28,6 +30,8 @@ ompi_hotfix_SOURCES = \
     tool/install/transaction.c tool/install/transaction.h \
     tool/install/undo.c tool/install/undo.h \
     tool/install/uninstall.c \
+    tool/installs/installs.c \
+    tool/installs/search.c tool/installs/search.h \
     tool/jobs/job.c tool/jobs/job.h \
     tool/jobs/launch.c tool/jobs/launch.h \
     tool/jobs/reports.c tool/jobs/reports.h \

@@ -17,6 +17,7 @@ struct command {
 extern const struct command check_command;
 extern const struct command run_command;
 extern const struct command install_command;
+extern const struct command installs_command;
 extern const struct command status_command;
 extern const struct command uninstall_command;
 extern const struct command list_command;

@@ -47,7 +47,9 @@ _ompi_hotfix_offer_value() {
 
 _ompi_hotfix() {
     local tool=${COMP_WORDS[0]/#\~/$HOME} word=${COMP_WORDS[COMP_CWORD]} place=1 start='' help value
-    [[ ${COMP_WORDS[1]} != --ompi ]] || ((COMP_CWORD == 1)) || place=3
+    while [[ ${COMP_WORDS[place]:-} == --ompi ]] && ((COMP_CWORD > place)); do
+        ((place += 2))
+    done
     local verb=${COMP_WORDS[place]:-}
     COMPREPLY=()
     if ((COMP_CWORD < place)); then
@@ -74,6 +76,8 @@ _ompi_hotfix() {
         _ompi_hotfix_offer_value "$tool" "$value"
     elif [[ $word != -* && ($verb == check || $verb == explain) ]]; then
         _ompi_hotfix_offer_value "$tool" DEFECT
+    elif [[ $word != -* && $verb == installs ]]; then
+        _ompi_hotfix_offer_value "$tool" DIR
     elif [[ $word != -* && $verb == report ]]; then
         _ompi_hotfix_offer_value "$tool" FILE
     else

@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
 #include "tool/commands.h"
+#include "tool/each_install.h"
 #include "tool/jobs/job.h"
 #include "tool/site/own_files.h"
 
@@ -10,6 +11,7 @@
 /* In the order of the help. */
 /* clang-format off */
 static const struct command *const commands[] = {
+    &installs_command,
     &check_command,
     &run_command,
     &install_command,
@@ -29,7 +31,7 @@ static void print_overview(FILE *out)
           out);
     for (size_t i = 0; i < COUNT_OF(commands); i++)
         fprintf(out, "  %-10s %s\n", commands[i]->name, commands[i]->summary);
-    fputs("\nCommands act on the Open MPI on PATH, or on --ompi PREFIX.\n"
+    fputs("\nCommands act on the Open MPI on PATH, or on each --ompi PREFIX.\n"
           "See also: ompi-hotfix COMMAND --help, ompi-hotfix --version, man ompi-hotfix\n",
           out);
 }
@@ -54,7 +56,10 @@ static const struct command *command_named(const char *name)
 /* "--ompi PREFIX VERB" is as good as "VERB --ompi PREFIX". */
 static void bring_verb_forward(int argc, char **argv)
 {
-    int place = same_text(argv[0], "--ompi") ? 2 : after_prefix(argv[0], "--ompi=") != NULL;
+    int place = 0;
+    while (place < argc &&
+           (same_text(argv[place], "--ompi") || after_prefix(argv[place], "--ompi=")))
+        place += strchr(argv[place], '=') ? 1 : 2;
     if (place >= argc)
         fail(EXIT_USAGE, "--ompi needs a prefix and a command; try: ompi-hotfix --help");
     char *verb = argv[place];
@@ -65,8 +70,8 @@ static void bring_verb_forward(int argc, char **argv)
 static int dispatch(int argc, char **argv)
 {
     if (same_text(argv[0], "--version")) {
-        printf("ompi-hotfix %s for Open MPI %s\nbuild %s\n", HOTFIX_VERSION, built_for_series,
-               own_build());
+        printf("ompi-hotfix %s for Open MPI %s\nbuild %s\n", HOTFIX_VERSION,
+               joined(served_series(), ", "), own_build());
         return EXIT_SUCCESS;
     }
     if (same_text(argv[0], "--help") || same_text(argv[0], "-h") || same_text(argv[0], "help")) {
@@ -83,6 +88,8 @@ static int dispatch(int argc, char **argv)
     if (options.operands.count && !command->operands)
         fail(EXIT_USAGE, "%s takes no argument \"%s\"; try: ompi-hotfix %s --help", command->name,
              options.operands.items[0], command->name);
+    if (option_values(&options, &ompi_option).count > 1)
+        return run_for_each_install(command, &options);
     return command->run(&options);
 }
 

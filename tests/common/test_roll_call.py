@@ -1,19 +1,16 @@
 # SPDX-License-Identifier: BSD-3-Clause
 """All ranks reach one verdict, with a few lookups each, whatever is wrong with some of them."""
-import fcntl
 import random
 import re
 import shutil
-import subprocess
 
 import pytest
 
-from support import cases, install, jobs
+from support import cases, first_release as released, install, jobs
 
 JOB = install.BUILD / "job-common"
 SLOW_RUNTIME = str(install.BUILD / ".libs/slow_runtime.so")
 OTHER_LAYOUT = str(install.BUILD / ".libs/other_layout.so")
-FIRST_RELEASE = "2bf7a93"
 SHARED_FIX = "coll_mixed_types"
 # Stock itself often fails with this on 4.1, and on both series with the first variable alone.
 ON_DEMAND = {"OMPI_MCA_pmix_base_async_modex": "1", "OMPI_MCA_pmix_base_collect_data": "0"}
@@ -47,20 +44,7 @@ def next_version(tmp_path):
 
 @pytest.fixture
 def first_release():
-    """The released plugins, built from the repository's history."""
-    place = install.BUILD / "first-release"
-    place.mkdir(exist_ok=True)
-    with open(place / "lock", "w") as lock:
-        fcntl.flock(lock, fcntl.LOCK_EX)
-        if not (place / "built").exists():
-            if subprocess.run(["git", "archive", "-o", place / "source.tar", FIRST_RELEASE],
-                              cwd=install.SOURCE).returncode:
-                jobs.lacking(f"needs git, and a checkout that has {FIRST_RELEASE}")
-            for command in (["tar", "xf", "source.tar"], ["./autogen.sh"],
-                            ["./configure", "CFLAGS=-O0", f"--libdir={place}/lib"],
-                            ["make", "-j2", "install-pluginLTLIBRARIES"], ["touch", "built"]):
-                subprocess.run(command, cwd=place, env=jobs.environment(), check=True)
-    return place / "lib/ompi-hotfix"
+    return released.prefix() / "lib/ompi-hotfix"
 
 
 def run(directory, settings, nodes=None, env=None, program=("healthy", "no-window"), **options):

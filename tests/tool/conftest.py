@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from sandbox import Sandbox, tops
-from support import install
+from support import first_release, install
 from tool_support import Copy
 
 
@@ -37,6 +37,12 @@ def copy(tmp_path):
 @pytest.fixture
 def older(tmp_path):
     return Copy(tmp_path / "older").make_older()
+
+
+@pytest.fixture
+def first_tool():
+    """Ask for it before the sandbox, which would swallow the build."""
+    return first_release.prefix() / "bin/ompi-hotfix"
 
 
 @pytest.fixture

@@ -9,7 +9,8 @@ from support import install
 from tool_support import fails_with, succeeds, tool
 
 pytestmark = pytest.mark.once
-VERBS = ["check", "run", "install", "status", "report", "uninstall", "list", "explain", "diagnose"]
+VERBS = ["installs", "check", "run", "install", "status", "report", "uninstall", "list", "explain",
+         "diagnose"]
 
 
 def options_of(verb):

@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: BSD-3-Clause
 """ompi-hotfix install and uninstall, when all goes well."""
 import os
+import re
 import shutil
 import subprocess
 import tempfile
@@ -179,9 +180,11 @@ def test_user_install_into_an_odd_home(tmp_path):
 
 
 @pytest.mark.once
-def test_a_running_job_outlives_upgrade_and_uninstall(sandbox, older, tmp_path):
+@pytest.mark.releases("4.1,5.0")
+def test_a_job_on_the_first_release_outlives_upgrade_and_uninstall(first_tool, sandbox, tmp_path):
     python = install.mpi4py_python() or jobs.lacking("this install has no mpi4py")
-    succeeds(older("install"))
+    succeeds(tool("install", program=first_tool))
+    assert sandbox.record.read_text().startswith("ompi-hotfix-record 1\n")
     program = tmp_path / "job.py"
     program.write_text(f"""if True:
         import subprocess, time
@@ -196,7 +199,10 @@ def test_a_running_job_outlives_upgrade_and_uninstall(sandbox, older, tmp_path):
         inter = world.Split(world.rank).Create_intercomm(0, world, 1 - world.rank)
         got = inter.scatter([7], root=MPI.ROOT if world.rank == 0 else 0)
         print("PASS" if world.rank == 0 or got == 7 else "WRONG")""")
-    jobs.mpirun(2, python, program, fixed=False, env=BASIC).assert_fixed_by("inter_scatter_wait")
+    job = jobs.mpirun(2, python, program, fixed=False, env=BASIC)
+    job.assert_fixed_by("inter_scatter_wait")
+    added = re.search(r"^The upgrade adds: (.*)\nThe upgrade loses: no fix$", job.stdout, re.M)[1]
+    assert "tuned_rules_order" in added and "inter_scatter_wait" not in added
     sandbox.assert_untouched()
 
 

@@ -90,7 +90,7 @@ def test_a_search_path_without_the_directory(home):
 
 @pytest.mark.once
 def test_a_user_install_behind_the_systems(sandbox, older, home):
-    for plugin in older.plugins.iterdir():
+    for plugin in older.plugins.glob("*.so"):
         shutil.copy(plugin, sandbox.components)
     fails_with(f"jobs take the plugins from {sandbox.components}", tool("install", "--user"))
     assert list(home.iterdir()) == []

@@ -177,7 +177,7 @@ def test_ompi_option_selects_the_launcher():
 
 @pytest.mark.once
 def test_is_not_silently_shadowed(sandbox, older):
-    for plugin in older.plugins.iterdir():
+    for plugin in older.plugins.glob("*.so"):
         shutil.copy(plugin, sandbox.components)
     job = run(*ONE_RANK, PROBE)
     assert_active(job, ranks=1, directory=sandbox.components)

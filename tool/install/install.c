@@ -76,13 +76,47 @@ static void describe_proof(const struct survey *proof)
         printf("Setting: %s\n", proof->setting_problems.items[i]);
 }
 
-static bool prove(const struct launch *launch, const struct target *target,
-                  struct installed_settings asked)
+static struct survey survey_plain_job(const struct launch *launch)
 {
     struct list plain = without_search_path();
     append_all(&plain,
                split("OMPI_MCA_hotfix_mode OMPI_MCA_hotfix_observe OMPI_MCA_hotfix_log", " "));
-    struct survey proof = run_survey(launch, 0, plain);
+    return run_survey(launch, 0, plain);
+}
+
+static struct list working_fixes(const struct survey *survey)
+{
+    struct list working = {0}, fixes = reported_fixes(survey->reports);
+    struct list states = split("active observing cannot-observe not-in-use", " ");
+    for (size_t i = 0; i < fixes.count; i++)
+        if (contains(states, reported_state(&survey->reports.items[0], fixes.items[i])))
+            append(&working, fixes.items[i]);
+    return working;
+}
+
+static const char *only_in(struct list fixes, struct list others)
+{
+    struct list rest = {0};
+    for (size_t i = 0; i < fixes.count; i++)
+        if (!contains(others, fixes.items[i]))
+            append(&rest, fixes.items[i]);
+    return rest.count ? joined(rest, ", ") : "no fix";
+}
+
+/* Says nothing if jobs have no fixes today. */
+static void describe_upgrade(const struct launch *launch, const struct survey *trial)
+{
+    struct survey today = survey_plain_job(launch);
+    struct list before = working_fixes(&today), after = working_fixes(trial);
+    if (before.count)
+        printf("The upgrade adds: %s\nThe upgrade loses: %s\n", only_in(after, before),
+               only_in(before, after));
+}
+
+static bool prove(const struct launch *launch, const struct target *target,
+                  struct installed_settings asked)
+{
+    struct survey proof = survey_plain_job(launch);
     const char *problem = survey_problem(&proof);
     if (problem)
         return complain("with the plugins in place, %s", problem);
@@ -157,6 +191,9 @@ static int command_install(const struct options *options)
                       same_text(record_get(&transaction.before, RECORD_STATE), "installed");
     if (is_current)
         puts("Nothing needs to change.");
+    if (plan.plugins.count && !ompi.search_path_forced &&
+        (plan.foreign.count || record_get(&transaction.before, RECORD_STATE)))
+        describe_upgrade(&launch, &trial);
     if (dry_run) {
         print_plan(&plan, &target, "would ");
         const char *obstacle = is_current ? NULL : why_unwritable(target.directory);
@@ -170,9 +207,9 @@ static int command_install(const struct options *options)
     printf("ompi-hotfix %s is installed for Open MPI %s in %s\n", HOTFIX_VERSION, version,
            target.directory);
     if (target.is_users)
-        printf("Every Open MPI of yours reads that directory. In any but %s the plugins stand "
-               "down, with a message.\n",
-               built_for_series);
+        printf("Every Open MPI %s of yours gets them. Other series need an install --user of their "
+               "own.\n",
+               chosen_series());
     return EXIT_SUCCESS;
 }
 

@@ -4,7 +4,6 @@
 #include "tool/install/sharing.h"
 #include "tool/lib/files.h"
 #include "tool/site/log_place.h"
-#include "tool/site/own_files.h"
 #include "tool/site/search_path.h"
 
 #include <errno.h>
@@ -23,14 +22,14 @@ static void add_missing_directories(struct plan *plan, const char *directory)
 static void plan_plugins(struct plan *plan, const struct target *target,
                          const struct record *record)
 {
-    struct list ours = {0}, recorded = recorded_plugins(record);
-    for (int plugin = 0; plugin < HOTFIX_PLUGIN_COUNT; plugin++) {
-        char *name = plugin_file(plugin), *file = installed_file(target, name);
-        char *source = text_of("%s/%s", plugin_directory(), name);
+    plan->files = files_to_install(target, record);
+    struct list ours = plan->files.names, recorded = recorded_plugins(record);
+    for (size_t i = 0; i < ours.count; i++) {
+        const char *name = ours.items[i], *file = installed_file(target, name);
+        const char *source = plan->files.sources.items[i];
         struct content content = read_file(source);
         if (!content.bytes)
             fail(EXIT_FAILURE, "cannot read %s: %s", source, strerror(errno));
-        append(&ours, name);
         bool is_recorded = is_as_recorded(target, record, name);
         if (!is_recorded || !same_content(content, read_file(file)))
             append(&plan->plugins, name);

@@ -3,11 +3,12 @@
 #ifndef TOOL_PLAN_H
 #define TOOL_PLAN_H
 
-#include "tool/install/target.h"
+#include "tool/install/files_to_install.h"
 #include "tool/jobs/survey.h"
 #include "tool/site/parameter_file.h"
 
 struct plan {
+    struct wanted_files files;
     struct list directories; /* to create, parents first */
     struct list plugins;     /* the names of those to write */
     struct list foreign;     /* those among them that take the place of a file we did not write */

@@ -13,11 +13,6 @@
 #include <string.h>
 #include <unistd.h>
 
-static char *source_of(const char *name)
-{
-    return text_of("%s/%s", plugin_directory(), name);
-}
-
 /* Whatever the admin's umask, jobs of every user must be able to read it, and a group of admins
  * that shares the parent shares this too. */
 static bool make_directory(const char *path)
@@ -70,8 +65,9 @@ static void record_plan(struct record *record, const struct plan *plan, const st
     for (size_t i = 0; i < plan->directories.count; i++)
         record_add(record, RECORD_DIRECTORY, plan->directories.items[i]);
     for (size_t i = 0; i < plan->plugins.count; i++)
-        record_add(record, RECORD_PLUGIN,
-                   plugin_entry(plan->plugins.items[i], source_of(plan->plugins.items[i])));
+        record_add(
+            record, RECORD_PLUGIN,
+            plugin_entry(plan->plugins.items[i], source_of(&plan->files, plan->plugins.items[i])));
     for (size_t i = 0; i < plan->foreign.count; i++)
         record_add(record, RECORD_REPLACED, plan->foreign.items[i]);
     if (plan->comment_in)
@@ -112,7 +108,8 @@ static bool stage_plugin(const struct transaction *transaction, const char *name
     const struct target *target = transaction->target;
     char *file = installed_file(target, name);
     return keep_versions_alive(target, name) &&
-           copy_file(source_of(name), stored_file(target, STORED_NEXT, name), NULL) &&
+           copy_file(source_of(&transaction->plan->files, name),
+                     stored_file(target, STORED_NEXT, name), NULL) &&
            keep_as(file, stored_file(target, STORED_PREVIOUS, name)) &&
            (!contains(transaction->plan->foreign, name) ||
             keep_as(file, stored_file(target, STORED_ORIGINAL, name)));
@@ -173,9 +170,13 @@ bool transaction_commit(struct transaction *transaction)
     for (size_t i = 0; i < obsolete.count; i++)
         remove_file(stored_file(target, STORED_PREVIOUS, obsolete.items[i]));
     final.values[RECORD_PLUGIN] = (struct list){0};
-    for (int plugin = 0; plugin < HOTFIX_PLUGIN_COUNT; plugin++)
-        record_add(&final, RECORD_PLUGIN,
-                   plugin_entry(plugin_file(plugin), source_of(plugin_file(plugin))));
+    struct list names = transaction->plan->files.names;
+    for (size_t i = 0; i < names.count; i++) {
+        const char *entry = plugin_entry(names.items[i], installed_file(target, names.items[i]));
+        if (!entry)
+            return complain("cannot read %s back: %s", names.items[i], strerror(errno));
+        record_add(&final, RECORD_PLUGIN, entry);
+    }
     record_set(&final, RECORD_STATE, "installed");
     return write_record(target->record_file, &final);
 }

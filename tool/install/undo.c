@@ -59,6 +59,24 @@ bool undo_plugins(const struct target *target, const struct record *record, stru
     return remove_plugins(target, doomed) && undone;
 }
 
+bool undo_some_plugins(const struct target *target, const struct record *record, struct list names,
+                       enum undo_mode mode)
+{
+    if (!undo_plugins(target, record, names, mode))
+        return false;
+    if (mode == UNDO_DRY_RUN)
+        return true;
+    struct record rest = *record;
+    struct list entries = record->values[RECORD_PLUGIN];
+    rest.values[RECORD_PLUGIN] = (struct list){0};
+    for (size_t i = 0; i < entries.count; i++)
+        if (!contains(names, strchr(entries.items[i], ' ') + 1))
+            record_add(&rest, RECORD_PLUGIN, entries.items[i]);
+    for (size_t i = 0; i < names.count; i++)
+        remove_file(stored_file(target, STORED_PREVIOUS, names.items[i]));
+    return write_record(target->record_file, &rest);
+}
+
 bool undo_edits(const struct target *target, const struct record *record, enum undo_mode mode)
 {
     bool undone = true;

@@ -15,6 +15,10 @@ enum undo_mode {
 bool undo_plugins(const struct target *target, const struct record *record, struct list names,
                   enum undo_mode mode);
 
+/* The same for a part of the plugins, which it then takes out of the record. */
+bool undo_some_plugins(const struct target *target, const struct record *record, struct list names,
+                       enum undo_mode mode);
+
 bool undo_edits(const struct target *target, const struct record *record, enum undo_mode mode);
 
 /* The record goes last, and only if all else is undone. A shared directory keeps its masks and its

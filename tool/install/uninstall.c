@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
 /* ompi-hotfix uninstall. It starts no job, so it works on an install whose jobs do not. */
 #include "tool/commands.h"
+#include "tool/install/files_to_install.h"
 #include "tool/install/sharing.h"
 #include "tool/install/undo.h"
 #include "tool/jobs/job.h"
@@ -61,6 +62,38 @@ static void explain_leftovers(const struct target *target)
            target->store, target->is_users ? " --user" : "");
 }
 
+/* With --user and --ompi: the recorded files of that series' set. False if no other set would be
+ * left, so that everything is to go. */
+static bool leaves_other_sets(const struct options *options, const struct record *record,
+                              struct list *doomed)
+{
+    if (!options->ompi || !has_option(options, &user_option))
+        return false;
+    struct list names = recorded_plugins(record), in_sets = {0};
+    for (size_t i = 0; i < names.count; i++)
+        if (series_of_file(names.items[i]))
+            append(&in_sets, names.items[i]);
+    if (!in_sets.count)
+        return false;
+    struct ompi ompi = find_ompi(options->ompi, (struct list){0});
+    choose_series(series_of_version(ompi_version(&ompi)));
+    for (size_t i = 0; i < in_sets.count; i++)
+        if (same_text(series_of_file(in_sets.items[i]), chosen_series()))
+            append(doomed, in_sets.items[i]);
+    return doomed->count < in_sets.count;
+}
+
+static int remove_set(const struct target *target, const struct record *record, struct list names,
+                      enum undo_mode mode)
+{
+    if (!undo_some_plugins(target, record, names, mode))
+        fail(EXIT_FAILURE, "not everything is undone. Remove the cause and run uninstall again.");
+    if (mode != UNDO_DRY_RUN)
+        printf("%s has no plugins for Open MPI %s now. Those for other series stay.\n",
+               target->directory, chosen_series());
+    return EXIT_SUCCESS;
+}
+
 static int command_uninstall(const struct options *options)
 {
     /* A user's copy can outlive the Open MPI that it was for. */
@@ -83,11 +116,17 @@ static int command_uninstall(const struct options *options)
         damage = read_leftovers(&target, &record, &leftovers);
     if (damage)
         fail(EXIT_FAILURE, "%s\nNothing was changed.", damage);
+    struct list set = {0};
+    bool is_partial = leaves_other_sets(options, &record, &set);
+    if (is_partial && has_option(options, &dry_run_option))
+        return remove_set(&target, &record, set, UNDO_DRY_RUN);
     if (has_option(options, &dry_run_option))
         return undo_everything(&target, &record, UNDO_DRY_RUN) ? EXIT_SUCCESS : EXIT_FAILURE;
     require_writable(&target, &record);
     if (target.is_shared && !keep_plugins_alive(&target, &record))
         fail(EXIT_FAILURE, "Nothing was changed.");
+    if (is_partial)
+        return remove_set(&target, &record, set, UNDO_ALOUD);
     if (!undo_everything(&target, &record, UNDO_ALOUD))
         fail(EXIT_FAILURE, "not everything is undone. Remove the cause and run uninstall again.");
     printf("ompi-hotfix is uninstalled from %s\n", target.directory);
@@ -103,5 +142,6 @@ const struct command uninstall_command = {
     .summary = "undo what install did",
     .details =
         "Edits that were made since are kept. On a shared file system, the plugins are masked and\n"
-        "their files stay for the jobs that have them, until --purge.",
+        "their files stay for the jobs that have them, until --purge. With --user and\n"
+        "--ompi, only the plugins of that series go.",
 };

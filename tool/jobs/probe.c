@@ -3,6 +3,7 @@
 #include "common/catalogue.h"
 
 #include <dlfcn.h>
+#include <fnmatch.h>
 #include <limits.h>
 #include <link.h>
 #include <mpi.h>
@@ -11,38 +12,43 @@
 #include <string.h>
 #include <unistd.h>
 
-/* Only coll/safebasic can tell which collectives never come to it. */
-static void describe_reach(const char *plugin_file)
+struct files {
+    const char *paths[4 * HOTFIX_PLUGIN_COUNT];
+    size_t count;
+};
+
+static void describe_plugin(const char *path, int rank)
 {
-    void *plugin = dlopen(plugin_file, RTLD_LAZY | RTLD_NOLOAD);
+    void *plugin = dlopen(path, RTLD_LAZY | RTLD_NOLOAD);
     if (!plugin)
         return;
-    void (*print_reach)(FILE *, const char *, MPI_Comm);
-    *(void **)&print_reach = dlsym(plugin, "mca_coll_safebasic_print_reach");
-    if (print_reach)
-        print_reach(stdout, "PROBE module=", MPI_COMM_WORLD);
+    /* A loader has a plugin's name, but no libmpi behind it. */
+    if (dlsym(plugin, "PMPI_Init")) {
+        printf("PROBE plugin=%s\n", path);
+        /* Only coll/safebasic can tell which collectives never come to it. */
+        void (*print_reach)(FILE *, const char *, MPI_Comm);
+        *(void **)&print_reach = dlsym(plugin, "mca_coll_safebasic_print_reach");
+        if (print_reach && rank == 0)
+            print_reach(stdout, "PROBE module=", MPI_COMM_WORLD);
+    }
     dlclose(plugin);
 }
 
-static int describe_library(struct dl_phdr_info *library, size_t size, void *coll_file)
+static int note_library(struct dl_phdr_info *library, size_t size, void *data)
 {
     (void)size;
-    const char *file = strrchr(library->dlpi_name, '/');
-    if (!file)
-        return 0;
-    if (strstr(file, "/libpmix.so"))
+    struct files *files = data;
+    const char *file = basename(library->dlpi_name);
+    if (fnmatch("libpmix.so*", file, 0) == 0)
         printf("PROBE libpmix=%s\n", library->dlpi_name);
     for (int plugin = 0; plugin < HOTFIX_PLUGIN_COUNT; plugin++) {
-        char name[NAME_MAX];
-        snprintf(name, sizeof name, "/mca_%s_%s.so", hotfix_plugin_names[plugin].framework,
+        char pattern[NAME_MAX];
+        snprintf(pattern, sizeof pattern, "mca*_%s_%s.so", hotfix_plugin_names[plugin].framework,
                  hotfix_plugin_names[plugin].component);
-        if (strcmp(file, name) != 0)
-            continue;
-        printf("PROBE plugin=%s\n", library->dlpi_name);
-        if (plugin == HOTFIX_COLL)
-            *(const char **)coll_file = library->dlpi_name;
+        if (fnmatch(pattern, file, 0) == 0)
+            files->paths[files->count++] = library->dlpi_name;
     }
-    return 0;
+    return files->count == sizeof files->paths / sizeof *files->paths;
 }
 
 static void describe_process(int rank)
@@ -50,10 +56,10 @@ static void describe_process(int rank)
     char node[HOST_NAME_MAX + 1] = "";
     gethostname(node, sizeof node - 1);
     printf("PROBE rank=%d %s\n", rank, node);
-    const char *coll_file = NULL;
-    dl_iterate_phdr(describe_library, (void *)&coll_file);
-    if (coll_file && rank == 0)
-        describe_reach(coll_file);
+    struct files files = {0};
+    dl_iterate_phdr(note_library, &files);
+    for (size_t i = 0; i < files.count; i++)
+        describe_plugin(files.paths[i], rank);
     char **searched = dlsym(RTLD_DEFAULT, "mca_base_component_path");
     if (searched && *searched)
         printf("PROBE searched=%s\n", *searched);

@@ -131,7 +131,7 @@ static void keep_watch(struct watch *watch)
         complain("no rank loaded the plugins, as far as this node can tell, so the job ran without "
                  "the fixes. In a container, the ranks need the OMPI_MCA_* variables, the plugins' "
                  "directory at the same path, and Open MPI %s.",
-                 built_for_series);
+                 joined(served_series(), " or "));
 }
 
 /* It keeps none of the command's streams open but standard error, and takes none of its signals. */

@@ -67,24 +67,37 @@ struct ompi find_ompi(const char *prefix, struct list environment)
     return ompi;
 }
 
+const char *stated_version(const char *info)
+{
+    const char *banner = output_of((char *[]){(char *)info, "--version", NULL}, (struct list){0});
+    return banner ? line_after(banner, "Open MPI v") : NULL;
+}
+
 const char *ompi_version(const struct ompi *ompi)
 {
-    const char *banner =
-        output_of((char *[]){(char *)ompi->info, "--version", NULL}, (struct list){0});
-    const char *version = banner ? line_after(banner, "Open MPI v") : NULL;
+    const char *version = stated_version(ompi->info);
     if (!version)
         fail(EXIT_FAILURE, "%s --version names no release of Open MPI", ompi->info);
     return version;
 }
 
-void require_series(const struct ompi *ompi, const char *version)
+const char *series_of_version(const char *version)
 {
     struct hotfix_release release;
-    if (!hotfix_release_parse(version, &release) || !hotfix_release_in(release, built_for_series))
-        fail(EXIT_FAILURE,
-             "%s has Open MPI %s, and these plugins were built for %s. Build ompi-hotfix with "
-             "--with-ompi=%s.",
-             ompi->prefix, version, built_for_series, ompi->prefix);
+    return hotfix_release_parse(version, &release) ? text_of("%d.%d", release.major, release.minor)
+                                                   : version;
+}
+
+void require_series(const struct ompi *ompi, const char *version)
+{
+    const char *series = series_of_version(version);
+    if (!contains(served_series(), series))
+        fail(
+            EXIT_FAILURE,
+            "%s has Open MPI %s, and these plugins were built for %s. The binary release has every "
+            "supported series; or build ompi-hotfix with --with-ompi=%s.",
+            ompi->prefix, version, joined(served_series(), ", "), ompi->prefix);
+    choose_series(series);
 }
 
 bool ompi_has_component(const struct ompi *ompi, const char *name)

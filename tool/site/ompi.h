@@ -26,7 +26,13 @@ bool ask_ompi(const char *info, struct list environment, struct ompi *ompi);
 /* Such as "5.0.7". */
 const char *ompi_version(const struct ompi *ompi);
 
-/* Fails unless the plugins were built for its series. */
+/* The same from the program ompi_info, or NULL. */
+const char *stated_version(const char *info);
+
+/* Such as "5.0". */
+const char *series_of_version(const char *version);
+
+/* Chooses the plugins and programs of its series, or fails if there are none. */
 void require_series(const struct ompi *ompi, const char *version);
 
 /* `name` is like "osc/ucx". */

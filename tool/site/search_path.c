@@ -110,18 +110,39 @@ char *search_path_with_plugins(const struct ompi *ompi, const char *path, bool f
     return joined(before, ":");
 }
 
+static bool same_bytes(const char *file, const char *directory, const char *name)
+{
+    const char *ours = text_of("%s/%s", directory, name);
+    return same_file(file, ours) || same_content(read_file(file), read_file(ours));
+}
+
+/* A loader counts as the plugins beside it. */
+static bool is_own_copy(const char *directory, const char *name)
+{
+    const char *file = text_of("%s/%s", directory, name);
+    struct list series = served_series();
+    bool is_loader = same_bytes(file, loader_directory(), name);
+    for (size_t i = 0; i < series.count; i++) {
+        const char *ours = plugin_directory_of(series.items[i]);
+        const char *in_set = text_of("%s/%s", directory, file_in_set(series.items[i], name));
+        if (exists(in_set) && !same_bytes(in_set, ours, name))
+            return false;
+        if (same_bytes(file, ours, name))
+            return true;
+    }
+    return is_loader;
+}
+
 const char *other_copy_on(const struct ompi *ompi, const char *path)
 {
-    const char *plugins = plugin_directory();
     struct list entries = split(path, ":");
     for (int plugin = 0; plugin < HOTFIX_PLUGIN_COUNT; plugin++) {
-        const char *name = plugin_file(plugin), *ours = text_of("%s/%s", plugins, name);
+        const char *name = plugin_file(plugin);
         for (size_t i = 0; i < entries.count; i++) {
             const char *directory = directory_of(ompi, entries.items[i]);
-            const char *file = directory ? text_of("%s/%s", directory, name) : NULL;
-            if (!file || access(file, R_OK) != 0)
+            if (!directory || access(text_of("%s/%s", directory, name), R_OK) != 0)
                 continue;
-            if (!same_file(file, ours) && !same_content(read_file(file), read_file(ours)))
+            if (!is_own_copy(directory, name))
                 return directory;
             break;
         }

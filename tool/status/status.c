@@ -125,6 +125,9 @@ static int command_status(const struct options *options)
     int ranks = option_number(options, &ranks_option);
     struct status status = {.ompi = find_ompi(options->ompi, (struct list){0})};
     status.version = ompi_version(&status.ompi);
+    /* A single set is tried on any series, where its plugins say why they stand down. */
+    if (served_series().count > 1 || contains(served_series(), series_of_version(status.version)))
+        require_series(&status.ompi, status.version);
     struct launch launch = prepare_launch(&status.ompi, options->launcher);
     catch_interruptions();
     status.survey = run_survey(&launch, ranks, (struct list){0});

@@ -27,6 +27,16 @@ def pytest_addoption(parser):
     parser.addoption("--thorough", action="store_true", help="add the tests that take long")
     parser.addoption("--per-release", action="store_true",
                      help="leave out the tests that do not depend on the Open MPI release")
+    parser.addoption("--brief", action="store_true",
+                     help="run only the cases, one install, and what is particular to this release")
+
+
+def is_brief(item):
+    """CI runs the other tests on the first and the newest of its releases."""
+    limits = [mark.args[0] for mark in item.iter_markers("releases")]
+    runs_elsewhere = any(all(install.release_in(limit, release) for limit in limits)
+                         for release in ("4.1.4", "5.0.11"))
+    return item.get_closest_marker("brief") or not runs_elsewhere
 
 
 def other_suite(item, config):
@@ -38,6 +48,8 @@ def other_suite(item, config):
         return "without --stock" if config.getoption("stock") else "with --stock"
     if item.get_closest_marker("once") and config.getoption("per_release"):
         return "without --per-release"
+    if config.getoption("brief") and not is_brief(item):
+        return "without --brief"
     return None
 
 

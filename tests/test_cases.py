@@ -24,6 +24,12 @@ def find_proof(fix):
 PROOFS = {fix: proof for fix in install.catalogue() if (proof := find_proof(fix))}
 
 
+def beyond_one_case_a_fix(case):
+    """CI observes each fix's proof and the quick cases."""
+    in_ci = "quick" in case.setting_names or case is PROOFS.get(case.fix, [None])[0]
+    return [] if in_ci else [pytest.mark.thorough]
+
+
 def detecting_fixes(named):
     """Those of which one must notice a case's defect. A case with no fix meets another's."""
     return [fix for fix, entry in install.catalogue().items()
@@ -34,7 +40,7 @@ def assert_no_hit(job):
     assert [fix for fix in install.catalogue() if job.hits(fix)] == [], str(job)
 
 
-@cases.each(CASES)
+@cases.each(CASES, lambda case: [] if "slow" in case.setting_names else [pytest.mark.brief])
 def test_fixed(case):
     job = case.pass_with_plugins()
     if not case.fix:
@@ -70,7 +76,7 @@ def test_observed_guard_passes_without_a_hit(case):
 
 
 @pytest.mark.stock
-@cases.each(DEFECTS)
+@cases.each(DEFECTS, beyond_one_case_a_fix)
 def test_observed_defect_is_found_and_left_alone(case):
     cases.need_certain_failure(case)
     fixes = detecting_fixes(None if "@several" in case.directives else case.fix)

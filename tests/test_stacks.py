@@ -7,8 +7,8 @@ import pytest
 from support import cases, jobs
 
 # Each stack, with the tables whose cases it affects.
-STACKS = {"ucc": ["coll"], "ucc-first": ["coll"], "ofi": ["coll", "osc", "pml"],
-          "ulfm": ["coll", "osc", "pml"]}
+STACKS = {"ucc": ["coll"], "ucc-first": ["coll"], "ofi": ["coll", "hook", "io", "osc", "pml"],
+          "ulfm": ["coll", "hook", "io", "osc", "pml"]}
 # A case with any other setting is about one stack already.
 PORTABLE = {"quick", "perturb", "ob1", "since-5", "before-5", "cut-bcast", "forced-rings",
             "osc-rdma", "osc-sm", "impatient", "several"}
@@ -23,7 +23,7 @@ def moved(stack):
             continue
         if case.plugin in STACKS[stack] and PORTABLE >= set(case.setting_names):
             there = dataclasses.replace(case, setting_names=[*case.setting_names, stack])
-            in_ci = "quick" in case.setting_names or not case.fix
+            in_ci = not case.fix or ("quick" in case.setting_names and stack != "ucc")
             yield pytest.param(there, id=there.name, marks=[
                 *case.marks, *there.marks, *([] if in_ci else [pytest.mark.thorough])])
 

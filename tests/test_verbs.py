@@ -13,6 +13,7 @@ def test_fixed_on_verbs(case):
     case.pass_with_plugins()
 
 
+@pytest.mark.thorough
 @cases.each(CASES)
 def test_stock_on_verbs(case):
     if case.always_passes_on_stock:

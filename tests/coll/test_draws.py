@@ -18,6 +18,7 @@ def marked(platform):
     return pytest.param(platform, marks=marks, id=platform.name)
 
 
+@pytest.mark.brief
 @pytest.mark.parametrize("platform", [marked(each) for each in platforms.COMMON + platforms.RARE])
 def test_random_draws(platform):
     failure = drawing.first_failure(platform, SEED, DRAWS)

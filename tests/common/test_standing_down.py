@@ -11,8 +11,8 @@ from support import cases, install, jobs
 JOB = install.BUILD / "job-common"
 NAMED = {**cases.variables("osc-ucx"), "OMPI_MCA_coll": "safebasic,self,basic,libnbc",
          "OMPI_MCA_osc": "ucxfix", "OMPI_MCA_pml": "sync,ob1"}
-# Building for the other series takes a while, so one install of each does it.
-one_install_a_series = pytest.mark.releases("4.1.4,5.0.11")
+# Building for the other series takes most of a minute.
+builds_other_series = pytest.mark.once
 
 
 @pytest.fixture
@@ -67,7 +67,7 @@ def test_an_unknown_layout_turns_off_only_its_readers(structure, off, on):
     assert all(job.states(fix) == {"active"} for fix in on), str(job)
 
 
-@one_install_a_series
+@builds_other_series
 @pytest.mark.parametrize("env", [{}, NAMED], ids=["by-priority", "by-name"])
 def test_another_series(env, other_series):
     message = stands_down(jobs.mpirun(2, JOB, "healthy",
@@ -75,7 +75,7 @@ def test_another_series(env, other_series):
     assert f"this is Open MPI {install.VERSION}, and the plugins were built for" in message
 
 
-@one_install_a_series
+@builds_other_series
 def test_a_plugin_of_another_build_stands_down_alone(other_series, tmp_path):
     shutil.copytree(install.PLUGINS, tmp_path, dirs_exist_ok=True)
     shutil.copy(other_series / "mca_osc_ucxfix.so", tmp_path)

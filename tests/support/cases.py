@@ -152,9 +152,10 @@ class Case:
         return job
 
 
-def each(selection):
-    return pytest.mark.parametrize(
-        "case", [pytest.param(case, id=case.name, marks=case.marks) for case in selection])
+def each(selection, more_marks=lambda case: []):
+    return pytest.mark.parametrize("case", [
+        pytest.param(case, id=case.name, marks=case.marks + more_marks(case))
+        for case in selection])
 
 
 def need_certain_failure(case):

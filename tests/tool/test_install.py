@@ -18,6 +18,7 @@ BASIC = {**REPORT, "OMPI_MCA_coll": "self,basic,libnbc"}
 pmix_leaks = pytest.mark.releases("5.0" if leaking_pmix_file() else "0")
 
 
+@pytest.mark.brief
 def test_install_fixes_plain_jobs_and_uninstall_restores_every_byte(sandbox, copy):
     planned = succeeds(copy("install", "--dry-run")).stdout.splitlines()
     sandbox.assert_untouched()

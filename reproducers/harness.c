@@ -88,6 +88,18 @@ MPI_Datatype contiguous_ints(int count)
     return type;
 }
 
+/* `ompi-hotfix check` names a new directory, which a node therefore has only if it is shared. */
+static void enter_directory_for_files(void)
+{
+    const char *directory = getenv("OMPI_REPRODUCE_DIRECTORY");
+    if (!directory)
+        return;
+    int has_entered = chdir(directory) == 0;
+    MPI_Allreduce(MPI_IN_PLACE, &has_entered, 1, MPI_INT, MPI_LAND, MPI_COMM_WORLD);
+    if (!has_entered)
+        give_up("a node does not see the directory for files; name a shared one with --dir");
+}
+
 /* Starting MPI takes long on a busy machine, so only the launcher's time limit covers it. */
 static void run_within_mpi(const struct reproducer *reproducer)
 {
@@ -100,6 +112,7 @@ static void run_within_mpi(const struct reproducer *reproducer)
     MPI_Comm_size(MPI_COMM_WORLD, &world_size);
     report_fatal_errors();
     made_progress();
+    enter_directory_for_files();
     reproducer->run();
     before_finalize();
     MPI_Finalize();

@@ -19,6 +19,7 @@ ompi_hotfix_SOURCES = \
     tool/check/cases.c tool/check/cases.h \
     tool/check/check.c \
     tool/check/ending.c tool/check/ending.h \
+    tool/check/file_place.c tool/check/file_place.h \
     tool/check/findings.c tool/check/findings.h \
     tool/check/trial.c tool/check/trial.h \
     tool/install/files_to_install.c tool/install/files_to_install.h \

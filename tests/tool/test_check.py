@@ -18,6 +18,7 @@ DEFECT = f"{FIX} 3 basic,quick wrong|crash inter_scatter_wait 1"
 WITHOUT_FIXES = '[ "$OMPI_MCA_hotfix_disable" = all ]'
 KNOWN = "neighbor_allgather_one_way"
 REACHED = "echo REACHED rank 0; echo REACHED rank 1"
+ODD_NAME = "a b'\"$(x);*=%s:\\é\n-"
 ACTED = f"echo 'ompi-hotfix: process rank=0 {FIX}=active:1 problem='"
 PASSES = f"{ACTED}; echo PASS"
 
@@ -203,9 +204,9 @@ def test_spawns_on_a_machine_with_only_loopback():
 def stubborn(copy, tmp_path, limit):
     """A case that hangs, ignores SIGTERM, and has a process outside its session."""
     set_table(copy, scripted(copy, "stubborn", f"""{WITHOUT_FIXES} || {{ echo PASS; exit; }}
-        trap '' TERM; touch litter; setsid sleep 600 &
+        trap '' TERM; touch litter "$OMPI_REPRODUCE_DIRECTORY/litter"; setsid sleep 600 &
         echo $$ $! >{tmp_path}/new; mv {tmp_path}/new {tmp_path}/pids; wait""",
-                             FIX, f"@limit={limit}"))
+                             FIX, f"@limit={limit} @files=1"))
     (tmp_path / "work").mkdir()
     return subprocess.Popen([copy.tool, "check", "--json"], stdout=subprocess.PIPE, text=True,
                             env={**jobs.environment(), "TMPDIR": str(tmp_path / "work")})
@@ -251,6 +252,59 @@ def test_cleans_up_when_stopped(copy, tmp_path, number):
 def test_names_the_line_of_a_bad_table(copy, line, complaint):
     set_table(copy, "# a comment", line)
     fails_with(complaint, copy("check"))
+
+
+def file_case(copy, text, room=1):
+    set_table(copy, scripted(copy, "files", text, settings=f"@files={room}"))
+
+
+@pytest.mark.once
+def test_each_file_job_has_a_private_directory(copy, tmp_path):
+    place = tmp_path / ODD_NAME
+    place.mkdir()
+    file_case(copy, f"""cd "$OMPI_REPRODUCE_DIRECTORY" && [ "$(stat -c %a .)" = 700 ] &&
+        mkdir litter && printf '%s\\0' "$PWD" >>{tmp_path}/seen && echo PASS""")
+    job = copy("check", "--json", "--dir", place)
+    assert results(succeeds(job)) == {"files": ("pass", "pass", "not-seen")}
+    seen = {Path(name) for name in (tmp_path / "seen").read_text().split("\0")[:-1]}
+    assert len(seen) == 2 and {name.parent for name in seen} == {place}
+    assert list(place.iterdir()) == []
+
+
+@pytest.mark.once
+def test_refuses_a_directory_that_will_not_do(copy, tmp_path):
+    file_case(copy, "echo PASS", room=1 << 40)
+    fails_with("missing\\x1b\": No such file", copy("check", "--dir", tmp_path / "missing\x1b"))
+    fails_with("Not a directory", copy("check", "--dir", copy.tool))
+    fails_with('cannot make files in "/proc"', copy("check", "--dir", "/proc"))
+    fails_with(f"MiB free, and the cases need {1 << 40}", copy("check", "--dir", tmp_path))
+    [case] = json.loads(copy("check", "--json").stdout)["cases"]
+    assert case["result"] == "not-tried" and "see --dir" in case["detail"]
+
+
+@pytest.mark.once
+def test_a_directory_that_a_node_lacks_is_no_defect(copy, tmp_path):
+    shared, local = tmp_path / ODD_NAME, tmp_path / "local"
+    shared.mkdir()
+    local.mkdir()
+    node = script(tmp_path / "node", f"""[ "$OMPI_COMM_WORLD_RANK" = 0 ] ||
+        exec unshare --mount sh -c 'mount -t tmpfs tmpfs {local} && exec "$@"' sh "$@"; exec "$@" """)
+    launcher = script(tmp_path / "launcher",
+                      f'TMPDIR={tmp_path} exec {copy.reproducers}/on-nodes 1,1 "$1" "$2" {node} "${{@:3}}"')
+    set_table(copy, "- 2 quick,files - idup_is_local")
+
+    def case(*options):
+        job = copy("check", "--json", "--launcher", launcher, *options, env={"TMPDIR": local})
+        return json.loads(job.stdout)["cases"][0]
+    unshared = case()
+    assert unshared["result"] == "not-tried" and "--dir" in unshared["detail"]
+    assert case("--dir", shared)["result"] == "not-seen"
+
+
+@pytest.mark.once
+def test_every_case_of_files_says_how_much_room_it_needs():
+    assert [case.name for case in cases.ALL
+            if case.plugin == "io" and "@files" not in case.directives] == []
 
 
 @pytest.mark.once

@@ -15,6 +15,8 @@
 static const struct command_option all_option = {"all", NULL,
                                                  "run every case, and not only the quick ones"};
 static const struct command_option jobs_option = {"jobs", "N", "how many cases run at a time"};
+static const struct command_option dir_option = {
+    "dir", "DIR", "where the cases of MPI-IO make their files, if not in $TMPDIR"};
 
 enum {
     QUICK_SECONDS = 108, /* leaves time to stop the last jobs within two minutes */
@@ -158,6 +160,10 @@ static pid_t start_case(struct findings *findings, size_t index,
         *trial = not_tried(text_of("this Open MPI has no %s", component));
         return 0;
     }
+    if (directive(test_case, "@files") && conditions->files.problem) {
+        *trial = not_tried(conditions->files.problem);
+        return 0;
+    }
     *trial = not_tried("its worker process was killed");
     pid_t worker = fork_dependent();
     if (worker == 0) {
@@ -207,13 +213,16 @@ static int command_check(const struct options *options)
     conditions.launch = prepare_launch(&ompi, options->launcher);
     keep_tcp_on_loopback(&conditions.launch, &ompi);
     choose_cases(&findings, options, conditions.launch.programs);
+    size_t at_a_time = worker_count(options);
+    conditions.files =
+        choose_file_place(option_text(options, &dir_option), findings.cases, at_a_time);
 
     fprintf(stderr, "Running %zu cases on Open MPI %s, each with the fixes and without.\n",
             findings.cases.count, findings.version);
     catch_interruptions();
     prepare_sides(&conditions, &ompi);
     find_idle_fixes(&conditions, &findings);
-    run_cases(&findings, &conditions, worker_count(options));
+    run_cases(&findings, &conditions, at_a_time);
     if (interrupted())
         return EXIT_FAILURE;
     if (has_option(options, &json_option))
@@ -226,7 +235,8 @@ static int command_check(const struct options *options)
 const struct command check_command = {
     .name = "check",
     .run = command_check,
-    .options = {{&ompi_option, &all_option, &launcher_option, &jobs_option, &json_option}},
+    .options = {{&ompi_option, &all_option, &dir_option, &launcher_option, &jobs_option,
+                 &json_option}},
     .operands = "[FIX...]",
     .summary = "show which defects this Open MPI has, and which the plugins fix",
     .details =

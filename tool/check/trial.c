@@ -42,6 +42,8 @@ static struct ending run_once(const struct test_case *test_case,
 {
     static const char out_of_time[] = "the quick check ran out of time; name it, or use --all";
     struct job job = job_of(test_case, conditions->launch);
+    if (directive(test_case, "@files"))
+        job.files_in = conditions->files.directory;
     append_all(&job.environment, side == WITH_FIXES ? conditions->with : conditions->without);
     if (!getenv("REPRODUCE_STALL") && !directive(test_case, "REPRODUCE_STALL"))
         append_all(&job.environment, split(patience, " "));

@@ -4,6 +4,7 @@
 #define TOOL_TRIAL_H
 
 #include "tool/check/ending.h"
+#include "tool/check/file_place.h"
 #include "tool/jobs/launch.h"
 
 /* In rising order of weight: a fix gets the weightiest of its cases' outcomes. */
@@ -38,7 +39,8 @@ struct trial_conditions {
     struct list with, without; /* changes to the environment */
     hotfix_set off_in_jobs;    /* even on the side with the fixes */
     hotfix_set idle_at_site;   /* those, and the fixes that only observe in the site's jobs */
-    double deadline;           /* by seconds_now, or 0 */
+    struct file_place files;
+    double deadline; /* by seconds_now, or 0 */
 };
 
 struct trial run_trial(const struct test_case *test_case,

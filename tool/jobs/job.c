@@ -4,6 +4,7 @@
 #include "common/lib/clock.h"
 #include "tool/lib/capture.h"
 #include "tool/lib/files.h"
+#include "tool/lib/printable.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -155,13 +156,36 @@ static int wait_for_launcher(pid_t launcher, double limit)
     return JOB_TIMED_OUT;
 }
 
-static char *make_work_directory(void)
+static char *make_private_directory(const char *parent)
 {
-    const char *temporary = temporary_directory();
-    char *work = mkdtemp(text_of("%s/ompi-hotfix.XXXXXX", temporary));
-    if (!work)
-        dprintf(STDOUT_FILENO, "cannot make a directory in %s: %s\n", temporary, strerror(errno));
-    return work;
+    char *directory = mkdtemp(text_of("%s/ompi-hotfix.XXXXXX", parent));
+    const char *reason = strerror(errno);
+    if (!directory)
+        dprintf(STDOUT_FILENO, "cannot make a directory in %s: %s\n", printable(parent), reason);
+    return directory;
+}
+
+static int launch_and_wait(const struct job *job, const char *work, int output)
+{
+    pid_t launcher = fork();
+    if (launcher == 0)
+        become_launcher(job, work, output);
+    int status = launcher < 0 ? JOB_NOT_STARTED : wait_for_launcher(launcher, job->limit);
+    kill_descendants();
+    return status;
+}
+
+/* mpirun passes variables that start with OMPI_ on to every node. */
+static int launch_with_files(const struct job *job, const char *work, int output)
+{
+    char *files = make_private_directory(job->files_in);
+    if (!files)
+        return JOB_NOT_STARTED;
+    int status = setenv("OMPI_REPRODUCE_DIRECTORY", files, 1) == 0
+                     ? launch_and_wait(job, work, output)
+                     : JOB_NOT_STARTED;
+    remove_tree(files);
+    return status;
 }
 
 /* A process of its own, so that all its children are the job's, and so that it can clean up after
@@ -171,14 +195,10 @@ static int supervise(const struct job *job, int output)
     setsid();
     dup2(output, STDOUT_FILENO);
     prctl(PR_SET_CHILD_SUBREAPER, 1);
-    char *work = make_work_directory();
+    char *work = make_private_directory(temporary_directory());
     if (!work)
         return JOB_NOT_STARTED;
-    pid_t launcher = fork();
-    if (launcher == 0)
-        become_launcher(job, work, output);
-    int status = launcher < 0 ? JOB_NOT_STARTED : wait_for_launcher(launcher, job->limit);
-    kill_descendants();
+    int status = (job->files_in ? launch_with_files : launch_and_wait)(job, work, output);
     remove_tree(work);
     return status;
 }

@@ -12,6 +12,7 @@ struct job {
     struct list environment; /* changes; see capture.h */
     double limit;            /* in seconds */
     bool stays_here;         /* on this machine, so it can work in a private directory */
+    const char *files_in;    /* where it gets a private directory for its files, or NULL */
     /* Three descriptors, for standard input, output and error. With NULL the job reads nothing,
      * and the result has its output. */
     const int *streams;

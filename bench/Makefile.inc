@@ -3,6 +3,7 @@
 BENCHMARKS =
 include bench/common/Makefile.inc
 include bench/coll/Makefile.inc
+include bench/io/Makefile.inc
 include bench/osc/Makefile.inc
 include bench/pml/Makefile.inc
 EXTRA_DIST += bench/report/read_log.py

@@ -5,6 +5,7 @@ PRELOAD_LDFLAGS = -module -avoid-version -shared -rpath /nowhere
 include tests/common/Makefile.inc
 include tests/coll/Makefile.inc
 include tests/hook/Makefile.inc
+include tests/io/Makefile.inc
 include tests/osc/Makefile.inc
 include tests/pml/Makefile.inc
 include tests/tool/Makefile.inc

@@ -7,7 +7,7 @@ libcatalogue_la_SOURCES = \
     common/catalogue/all.def common/catalogue/coll.def common/catalogue/osc.def common/catalogue/pml.def \
     common/catalogue/hook.def \
     common/fix_set.h \
-    common/lib/assertion.h common/lib/checksum.h common/lib/clock.h \
+    common/lib/assertion.h common/lib/checksum.h common/lib/clock.h common/lib/kernel.h \
     common/lib/map.c common/lib/map.h \
     common/lib/utf8.h \
     common/log/format.h \

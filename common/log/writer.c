@@ -10,6 +10,7 @@
 #include "common/log/writer.h"
 
 #include "common/lib/clock.h"
+#include "common/lib/kernel.h"
 #include "common/log/places.h"
 
 #include <errno.h>
@@ -23,7 +24,6 @@
 #include <sys/file.h>
 #include <sys/prctl.h>
 #include <sys/stat.h>
-#include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -48,10 +48,8 @@ static void limit_lifetime(void)
 /* A writer that hangs must not hold the program's output or connections open. */
 static void close_inherited_files(void)
 {
-#ifdef SYS_close_range
     if (syscall(SYS_close_range, 0, ~0U, 0) == 0)
         return;
-#endif
     for (int file = 0; file < 4096; file++)
         syscall(SYS_close, file);
 }

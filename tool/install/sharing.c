@@ -18,11 +18,12 @@
 static bool is_on_local_disk(const char *directory)
 {
     enum {
+        XFS_MAGIC = 0x58465342, /* RHEL 7's headers lack it */
         ZFS_MAGIC = 0x2fc12fc1
     };
     static const uint32_t local[] = {
-        EXT4_SUPER_MAGIC, XFS_SUPER_MAGIC, BTRFS_SUPER_MAGIC, F2FS_SUPER_MAGIC,
-        ZFS_MAGIC,        TMPFS_MAGIC,     RAMFS_MAGIC,       OVERLAYFS_SUPER_MAGIC};
+        EXT4_SUPER_MAGIC, XFS_MAGIC,   BTRFS_SUPER_MAGIC, F2FS_SUPER_MAGIC,
+        ZFS_MAGIC,        TMPFS_MAGIC, RAMFS_MAGIC,       OVERLAYFS_SUPER_MAGIC};
     struct statfs system;
     while (statfs(directory, &system) != 0) {
         if (errno != ENOENT)

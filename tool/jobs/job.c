@@ -2,6 +2,7 @@
 #include "tool/jobs/job.h"
 
 #include "common/lib/clock.h"
+#include "common/lib/kernel.h"
 #include "tool/lib/capture.h"
 #include "tool/lib/files.h"
 #include "tool/lib/printable.h"
@@ -13,7 +14,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
@@ -216,7 +216,7 @@ static char *read_output(int output)
 struct job_result run_job(const struct job *job)
 {
     double start = seconds_now();
-    int output = memfd_create("job", MFD_CLOEXEC), status = 0;
+    int output = hotfix_memory_file("job"), status = 0;
     pid_t supervisor = output < 0 || fcntl(output, F_SETFL, O_APPEND) != 0 ? -1 : fork_dependent();
     if (supervisor == 0)
         _exit(supervise(job, output));

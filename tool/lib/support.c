@@ -34,7 +34,9 @@ void fail(int status, const char *format, ...)
 
 void *resized(void *memory, size_t count, size_t size)
 {
-    memory = reallocarray(memory, count ? count : 1, size);
+    size_t bytes;
+    bool overflows = __builtin_mul_overflow(count ? count : 1, size, &bytes);
+    memory = overflows ? NULL : realloc(memory, bytes);
     if (!memory)
         fail(EXIT_FAILURE, "out of memory");
     return memory;

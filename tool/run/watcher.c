@@ -8,6 +8,7 @@
 #include "tool/run/watcher.h"
 
 #include "common/lib/clock.h"
+#include "common/lib/kernel.h"
 #include "tool/lib/files.h"
 #include "tool/lib/support.h"
 #include "tool/site/own_files.h"
@@ -18,7 +19,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
 

@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
 #include "pml_sync/lib/tcp/routes.h"
 
+#include "common/lib/kernel.h"
+
 #include "pml_sync/lib/tcp/sockets.h"
 
 #include <linux/rtnetlink.h>
@@ -59,9 +61,9 @@ static bool find_way_out(const union hotfix_address *source,
                                                .nlmsg_type = RTM_GETROUTE,
                                                .nlmsg_flags = NLM_F_REQUEST},
                                     .route.rtm_family = (unsigned char)destination->any.sa_family};
-    message.route.rtm_src_len = add_end(&message, source, RTA_SRC, RTA_SPORT);
-    message.route.rtm_dst_len = add_end(&message, destination, RTA_DST, RTA_DPORT);
-    add_attribute(&message, RTA_IP_PROTO, &protocol, sizeof protocol);
+    message.route.rtm_src_len = add_end(&message, source, RTA_SRC, HOTFIX_RTA_SPORT);
+    message.route.rtm_dst_len = add_end(&message, destination, RTA_DST, HOTFIX_RTA_DPORT);
+    add_attribute(&message, HOTFIX_RTA_IP_PROTO, &protocol, sizeof protocol);
     if (!ask(&message))
         return true;
     if (message.header.nlmsg_type != RTM_NEWROUTE)

@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
 #include "pml_sync/lib/tcp/sockets.h"
 
+#include "common/lib/kernel.h"
+
 #include <arpa/inet.h>
 #include <errno.h>
 #include <ifaddrs.h>

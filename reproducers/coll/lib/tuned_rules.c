@@ -1,9 +1,8 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
 /* With OMPI_REPRODUCE_RULES set, each process gives coll/tuned a rules file of its own, so that the
  * nodes need no shared directory. mpirun hands a variable with this prefix to all of them. */
+#include "common/lib/kernel.h"
 #include "reproducers/harness.h"
-
-#include <sys/mman.h>
 
 /* The format is that of ompi_coll_tuned_read_rules_config_file. A collective's line has its number,
  * one rule for 1 rank or more, one rule for 0 bytes or more, the algorithm and two parameters. */
@@ -18,7 +17,7 @@ __attribute__((constructor)) static void offer_rules(void)
     char path[64];
     if (!getenv("OMPI_REPRODUCE_RULES"))
         return;
-    int file = memfd_create("rules", MFD_CLOEXEC);
+    int file = hotfix_memory_file("rules");
     if (file < 0 || dprintf(file, "%s", rules) < 0)
         give_up("cannot make a rules file");
     snprintf(path, sizeof path, "/proc/self/fd/%d", file);

@@ -3,15 +3,9 @@ dnl HOTFIX_OMPI_INFO(VARIABLE, KEY): one value of ompi_info's parsable output.
 AC_DEFUN([HOTFIX_OMPI_INFO],
     [$1=`printf '%s\n' "$hotfix_ompi_info" | sed -n 's/^$2://p' | sed 1q`])
 
-dnl HOTFIX_CHECK_OMPI: finds the install. It asks ompi_info and not mpicc, whose compiler is often
-dnl absent (conda-forge). Sets OMPI_PREFIX, OMPI_VERSION, OMPI_SERIES, OMPI_BINDIR, MPI_CPPFLAGS,
-dnl MPI_LDFLAGS and MPI_LIBDIR.
-AC_DEFUN([HOTFIX_CHECK_OMPI], [
-    AC_ARG_WITH([ompi],
-        [AS_HELP_STRING([--with-ompi=PREFIX], [the Open MPI to fix @<:@the one on PATH@:>@])])
-    AC_MSG_CHECKING([for Open MPI])
+dnl HOTFIX_ASK_OMPI: asks ompi_info and not mpicc, whose compiler is often absent (conda-forge).
+AC_DEFUN([HOTFIX_ASK_OMPI], [
     AS_CASE([$with_ompi],
-        [no], [AC_MSG_ERROR([ompi-hotfix cannot be built without Open MPI])],
         ["" | yes],
         [hotfix_info_program=`command -v ompi_info` ||
             AC_MSG_ERROR([there is no ompi_info on PATH.
@@ -32,6 +26,27 @@ or name it with --with-ompi=PREFIX.])],
     HOTFIX_OMPI_INFO([hotfix_ompi_debug], [option:debug])
     AS_IF([test -z "$OMPI_VERSION" || test -z "$OMPI_PREFIX"],
         [AC_MSG_ERROR([$hotfix_info_program does not run; its output is in config.log])])
+])
+
+dnl HOTFIX_READ_OMPI: a cross build cannot run ompi_info, so it takes the release from mpi.h.
+AC_DEFUN([HOTFIX_READ_OMPI], [
+    OMPI_PREFIX=$with_ompi OMPI_BINDIR=$with_ompi/bin MPI_LIBDIR=$with_ompi/lib
+    hotfix_ompi_incdir=$with_ompi/include
+    OMPI_VERSION=`sed -En 's/^@%:@define OMPI_(MAJOR|MINOR|RELEASE)_VERSION +//p' \
+        "$hotfix_ompi_incdir/mpi.h" 2>&AS_MESSAGE_LOG_FD | paste -sd .`
+    AS_IF([test -z "$OMPI_VERSION"],
+        [AC_MSG_ERROR([a cross build needs --with-ompi=PREFIX, with Open MPI's include/mpi.h and
+lib/libmpi.so in PREFIX. "scripts/debian-headers SERIES ARCHITECTURE" makes such a prefix.])])
+])
+
+dnl HOTFIX_CHECK_OMPI: finds the install. Sets OMPI_PREFIX, OMPI_VERSION, OMPI_SERIES, OMPI_BINDIR,
+dnl MPI_CPPFLAGS, MPI_LDFLAGS and MPI_LIBDIR.
+AC_DEFUN([HOTFIX_CHECK_OMPI], [
+    AC_ARG_WITH([ompi],
+        [AS_HELP_STRING([--with-ompi=PREFIX], [the Open MPI to fix @<:@the one on PATH@:>@])])
+    AC_MSG_CHECKING([for Open MPI])
+    AS_IF([test "$with_ompi" = no], [AC_MSG_ERROR([ompi-hotfix cannot be built without Open MPI])],
+        [test "$cross_compiling" = yes], [HOTFIX_READ_OMPI], [HOTFIX_ASK_OMPI])
     AC_MSG_RESULT([$OMPI_VERSION in $OMPI_PREFIX])
 
     AS_CASE([$OMPI_VERSION],

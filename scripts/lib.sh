@@ -26,6 +26,22 @@ quietly() {
     die "failed: $*"
 }
 
+# Sets $work to a new directory that goes when the script ends. After a failure its logs stay.
+make_work_directory() {
+    work=$(mktemp -d --tmpdir ompi-hotfix.XXXXXX)
+    trap remove_work_directory EXIT
+}
+
+remove_work_directory() {
+    if [ $? = 0 ] || [ -z "$(find "$work" -maxdepth 2 -name '*.log')" ]; then
+        rm -rf "$work"
+        return
+    fi
+    find "$work" -mindepth 3 -delete
+    find "$work" -mindepth 1 \( -type d -empty -o ! -type d ! -name '*.log' \) -delete
+    note "the logs are kept in $work"
+}
+
 # make_once FOLDER COMMAND...: the command fills a folder of the cache, unless it has done so before.
 # An interrupted attempt starts again from nothing.
 make_once() {
@@ -80,6 +96,39 @@ debian_mirror() {
              $2 == "main" && !seen++ { print $3 }')
     [ -n "$mirror" ] || die "this machine's apt sources name no Debian mirror"
     echo "$mirror"
+}
+
+# debian_apt SUITE [ARCHITECTURE]: sets $apt to an apt-get for that Debian. Its state is in the
+# cache, so that the machine's own sources and lists stay as they are.
+debian_apt() {
+    local suite=$1 architecture=${2:-$(dpkg --print-architecture)} mirror kind state
+    mirror=$(debian_mirror) || exit
+    state=$cache/apt/$suite-$architecture
+    apt=(flock "$state" apt-get -o "Dir::Etc::SourceList=$state/sources.list" -o Dir::Etc::SourceParts=-
+        -o "Dir::State::Lists=$state/lists" -o "Dir::State::status=$state/status" -o "Dir::Cache=$state"
+        -o Dir::Cache::pkgcache=pkgcache.bin -o "APT::Architecture=$architecture"
+        -o "APT::Architectures=$architecture" -o Acquire::Languages=none -o Acquire::Retries=3
+        -o "APT::Sandbox::User=$(id -un)")
+    mkdir -p "$state"/{lists,archives}/partial
+    touch -a "$state/status"
+    for kind in deb deb-src; do
+        echo "$kind [signed-by=/usr/share/keyrings/debian-archive-keyring.gpg] $mirror $suite main"
+    done >"$state/sources.list.$$"
+    mv "$state/sources.list.$$" "$state/sources.list"
+    quietly "$state/update.log" "${apt[@]}" update --error-on=any
+}
+
+# conda_create PREFIX ARGUMENT...
+conda_create() {
+    micromamba create --yes --override-channels --channel conda-forge --prefix "$@"
+}
+
+# copy_source DIRECTORY: this tree, without what a build has left in it.
+copy_source() {
+    mkdir "$1"
+    tar -C "$root" --exclude=./.git --exclude=./build --exclude=./stage --exclude=./config.status \
+        --exclude=.libs --exclude=.deps --exclude=.dirstamp --exclude='*.[oa]' --exclude='*.l[oa]' \
+        --exclude=./ompi-hotfix --exclude=./reproduce --exclude=./config.log -cf - . | tar -C "$1" -xf -
 }
 
 # Generates configure unless it is current, as in a release tarball. Doing it here, and not in

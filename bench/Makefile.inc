@@ -6,6 +6,7 @@ include bench/coll/Makefile.inc
 include bench/io/Makefile.inc
 include bench/osc/Makefile.inc
 include bench/pml/Makefile.inc
+include bench/types/Makefile.inc
 EXTRA_DIST += bench/report/read_log.py
 EXTRA_PROGRAMS += $(BENCHMARKS)
 CLEANFILES += $(BENCHMARKS)

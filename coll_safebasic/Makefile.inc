@@ -34,9 +34,11 @@ mca_coll_safebasic_la_SOURCES = \
     coll_safebasic/fixes/inter_split_type.c \
     coll_safebasic/fixes/inter_vector_types.c \
     coll_safebasic/fixes/neighbor_repeated.c \
+    coll_safebasic/fixes/offload_mixed_types.c \
     coll_safebasic/fixes/reduce_type_bounds.c \
     coll_safebasic/fixes/self_alltoallw_offsets.c \
     coll_safebasic/fixes/tuned_rules_order.c \
+    coll_safebasic/fixes/ucc_freed_comm.c \
     coll_safebasic/lib/call.h \
     coll_safebasic/lib/chunks.c coll_safebasic/lib/chunks.h \
     coll_safebasic/lib/data.c coll_safebasic/lib/data.h \

@@ -9,7 +9,7 @@ libcatalogue_la_SOURCES = \
     common/fix_set.h \
     common/lib/assertion.h common/lib/checksum.h common/lib/clock.h common/lib/kernel.h \
     common/lib/map.c common/lib/map.h \
-    common/lib/utf8.h \
+    common/lib/quad.h common/lib/utf8.h \
     common/log/format.h \
     common/message.c common/message.h \
     common/parameters.c common/parameters.h \
@@ -34,12 +34,15 @@ libplugin_la_LIBADD = libcatalogue.la
 libplugin_la_SOURCES = \
     common/agreement.c common/agreement.h \
     common/events.c common/events.h \
+    common/external32/convert.c common/external32/convert.h \
+    common/external32/signature.c common/external32/signature.h \
     common/findings.c common/findings.h \
     common/fix.c common/fix.h \
     common/host/4.1/series.h common/host/4.1/series_pmix.h \
     common/host/5.0/series.h common/host/5.0/series_pmix.h \
     common/host/components.c common/host/components.h \
     common/host/comm_references.h \
+    common/host/datatypes.h \
     common/host/exchange.c common/host/exchange.h \
     common/host/headers.h \
     common/host/host.c common/host/host.h \

@@ -178,6 +178,14 @@ static bool group_is_in_job(ompi_group_t *group)
     return true;
 }
 
+bool hotfix_agreed_in_job(void)
+{
+    pthread_mutex_lock(&hotfix->agreement_lock);
+    bool agreed = job_agrees();
+    pthread_mutex_unlock(&hotfix->agreement_lock);
+    return agreed;
+}
+
 bool hotfix_agreed_on(ompi_communicator_t *comm)
 {
     ompi_group_t *local = hotfix_comm_local_group(comm), *remote = hotfix_comm_remote_group(comm);

@@ -11,6 +11,9 @@
  * all its ranks must. */
 bool hotfix_agreed_on(ompi_communicator_t *comm);
 
+/* Whether all ranks of this job have them. */
+bool hotfix_agreed_in_job(void);
+
 /* Whether every rank of this job takes part in the job's summary, and whether this one prints. */
 bool hotfix_all_ranks_report(bool *speaks);
 

@@ -74,13 +74,13 @@ bool hotfix_arm(const struct hotfix_fix *fix)
         return true;
     if (!hotfix_require_layouts(only(fix->id), fix->reads))
         return false;
+    hotfix_add(&hotfix->in_use, fix->id); /* unless its arm function says otherwise */
     const char *obstacle = fix->arm ? fix->arm() : NULL;
     if (obstacle) {
         hotfix_stand_down(fix->id, obstacle);
         return false;
     }
     hotfix_add(&hotfix->armed, fix->id);
-    hotfix_add(&hotfix->in_use, fix->id);
     HOTFIX_VERBOSE(HOTFIX_VERBOSE_SET_UP, "%s is armed to %s", hotfix_catalogue[fix->id].id,
                    hotfix_is_on(fix->id) ? "repair" : "observe");
     return true;

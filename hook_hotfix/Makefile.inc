@@ -10,6 +10,18 @@ mca_hook_hotfix_la_SOURCES = \
     hook_hotfix/lib/descriptor.h
 
 # Reductions and datatypes.
+mca_hook_hotfix_la_SOURCES += \
+    common/host/op_kernels.h \
+    hook_hotfix/fixes/avx_saturated_sum.c \
+    hook_hotfix/fixes/external32_formats.c \
+    hook_hotfix/fixes/monitoring_ignored_arguments.c \
+    hook_hotfix/fixes/offset_order.c \
+    hook_hotfix/fixes/pack_size_over_2g.c \
+    hook_hotfix/fixes/real16_reductions.c \
+    hook_hotfix/fixes/struct_over_2g.c \
+    hook_hotfix/fixes/types_over_2g.c \
+    hook_hotfix/fixes/unsigned_long_order.c \
+    hook_hotfix/lib/kernels.h hook_hotfix/lib/signs.h hook_hotfix/lib/whole_job.h
 
 # Topologies, bindings and constructors.
 

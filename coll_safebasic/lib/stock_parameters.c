@@ -89,3 +89,10 @@ const char *safebasic_why_basic_is_idle(void)
 {
     return safebasic_priority_of("basic") < 0 ? "coll/basic is not in use" : NULL;
 }
+
+const char *safebasic_why_ucc_is_idle(void)
+{
+    return safebasic_priority_of("ucc") < 0 || !safebasic_number_or("ucc", "enable", 0)
+               ? "coll/ucc is not in use"
+               : NULL;
+}

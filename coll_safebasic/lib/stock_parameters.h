@@ -39,6 +39,8 @@ int safebasic_priority_of(const char *component);
  * usually outranks it, but any communicator's hints may exclude that. */
 const char *safebasic_why_basic_is_idle(void);
 
+const char *safebasic_why_ucc_is_idle(void);
+
 /* Whether libnbc's parameters let it cut a long broadcast. */
 static inline bool safebasic_libnbc_may_cut(void)
 {

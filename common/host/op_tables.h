@@ -33,6 +33,11 @@ static inline ompi_op_base_3buff_handler_fn_t *hotfix_op_three_buffer_functions(
     return (void *)((void **)&op->o_func + 2 * hotfix_op_kinds());
 }
 
+static inline ompi_op_base_module_t **hotfix_op_three_buffer_modules(ompi_op_t *op)
+{
+    return (void *)((void **)&op->o_func + 3 * hotfix_op_kinds());
+}
+
 /* The host's own way to apply any operation. Its header would clash with our names. */
 OMPI_DECLSPEC int mca_coll_base_reduce_local(const void *left, void *right, int count,
                                              ompi_datatype_t *type, ompi_op_t *op,

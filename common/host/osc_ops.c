@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
 #include "common/host/osc_ops.h"
 
+#include "common/state.h"
+
 #include <limits.h>
 #include <sys/param.h>
 
@@ -43,18 +45,13 @@ int copy_buffer(const struct buffer *to, const struct buffer *from)
 
 struct miscompared_type miscompared_types[2];
 
+/* To try the operations would reach the hook's fixes, which a target may lack. */
 void type_find_miscompared(void)
 {
-    const struct miscompared_type suspects[] = {{MPI_OFFSET, MPI_INT64_T},
-                                                {MPI_UNSIGNED_LONG, MPI_UINT64_T}};
-    for (int i = 0; i < 2; i++) {
-        int64_t all_ones = -1, greater = 1;
-        if (suspects[i].type->super.size != sizeof greater)
-            continue;
-        mca_coll_base_reduce_local(&all_ones, &greater, 1, suspects[i].type, MPI_MAX, NULL);
-        if ((greater == 1) != (suspects[i].equivalent == MPI_INT64_T))
-            miscompared_types[i] = suspects[i];
-    }
+    if (sizeof(MPI_Offset) == sizeof(int64_t))
+        miscompared_types[0] = (struct miscompared_type){MPI_OFFSET, MPI_INT64_T};
+    if (sizeof(long) == sizeof(uint64_t) && hotfix_in(hotfix->needed, FIX_unsigned_long_order))
+        miscompared_types[1] = (struct miscompared_type){MPI_UNSIGNED_LONG, MPI_UINT64_T};
 }
 
 ompi_datatype_t *type_comparable(ompi_datatype_t *element)

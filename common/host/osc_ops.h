@@ -41,7 +41,6 @@ extern struct miscompared_type {
     ompi_datatype_t *type, *equivalent;
 } miscompared_types[2] __attribute__((visibility("hidden")));
 
-/* Call once the host has chosen its implementations of the operations. */
 void type_find_miscompared(void);
 
 static inline bool type_is_miscompared(const ompi_datatype_t *element)

@@ -31,9 +31,15 @@ static void withdraw(hotfix_set refused, const char *why)
     hotfix_stand_down_all(refused, why);
 }
 
+/* A fix that the job does not use, as its arm function has found, gets no hook. */
+static const struct library_hook *hooks_of(enum hotfix_id id)
+{
+    return hotfix_in(hotfix->in_use, id) ? fixes[id]->hooks : NULL;
+}
+
 static bool hook_library(enum hotfix_id id)
 {
-    for (const struct library_hook *hook = fixes[id]->hooks; hook && hook->name; hook++) {
+    for (const struct library_hook *hook = hooks_of(id); hook && hook->name; hook++) {
         HOTFIX_ASSERT(hook->way <= hotfix_catalogue[id].way);
         if (hook->way == HOTFIX_BY_TABLE &&
             !hotfix_replace(&patches[id], hook->entry, hook->next, hook->ours, hook->name))
@@ -65,7 +71,7 @@ static void arm_in_callers(void)
     bool added = true;
     for (int id = 0; id < HOTFIX_COUNT; id++) {
         bool armed = fixes[id] && hotfix_in(hotfix->armed, id);
-        for (const struct library_hook *hook = armed ? fixes[id]->hooks : NULL; hook && hook->name;
+        for (const struct library_hook *hook = armed ? hooks_of(id) : NULL; hook && hook->name;
              hook++)
             if (hook->way == HOTFIX_BY_CALLER) {
                 hotfix_add(&users, id);

@@ -33,6 +33,10 @@ struct library_hook {
 #define IMPORT_HOOK(function, next, ours) \
     .way = HOTFIX_BY_IMPORT, .name = #function, HOOK_FUNCTIONS(__typeof__(&(function)), next, ours)
 
+/* The same for a function whose declaration varies, with the type of the variable `next`. */
+#define RETYPED_IMPORT_HOOK(function, next, ours) \
+    .way = HOTFIX_BY_IMPORT, .name = #function, HOOK_FUNCTIONS(__typeof__(next), next, ours)
+
 /* Everybody else's calls of MPI_X, which `function` names, and of PMPI_X. The hook's own calls of
  * PMPI_X go straight to libmpi. */
 #define BINDING_HOOK(function, next, ours)          \

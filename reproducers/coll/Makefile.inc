@@ -17,9 +17,11 @@ reproduce_SOURCES += \
     reproducers/coll/inter_split_type.c \
     reproducers/coll/inter_vector_types.c \
     reproducers/coll/neighbor_repeated.c \
+    reproducers/coll/offload_mixed_types.c \
     reproducers/coll/reduce_type_bounds.c \
     reproducers/coll/self_alltoallw_offsets.c \
     reproducers/coll/tuned_rules_order.c \
+    reproducers/coll/ucc_freed_comm.c \
     reproducers/coll/guards/inter_others_wait.c \
     reproducers/coll/guards/many_inter_broadcasts.c \
     reproducers/coll/guards/offloads.c \

@@ -1,15 +1,12 @@
 # SPDX-License-Identifier: BSD-3-Clause
 reproduce_SOURCES += \
     reproducers/known/atomic_mode_ignored.c \
-    reproducers/known/avx_saturated_sum.c \
     reproducers/known/cm_bsend_restart.c \
     reproducers/known/cm_truncated_receive.c \
     reproducers/known/create_group_wildcard.c \
     reproducers/known/dist_graph_on_cart.c \
     reproducers/known/dist_graph_reordered.c \
     reproducers/known/empty_type_truncation.c \
-    reproducers/known/external32_long.c \
-    reproducers/known/external32_long_double.c \
     reproducers/known/external32_records.c \
     reproducers/known/info_empty_value.c \
     reproducers/known/iread_eof.c \
@@ -22,9 +19,7 @@ reproduce_SOURCES += \
     reproducers/known/lib/truncated.h \
     reproducers/known/lib/workaround.h \
     reproducers/known/long_file_path.c \
-    reproducers/known/monitoring_ignored_arguments.c \
     reproducers/known/neighbor_allgather_one_way.c \
-    reproducers/known/offload_mixed_types.c \
     reproducers/known/one_letter_file.c \
     reproducers/known/overlapping_idup.c \
     reproducers/known/parrived_inactive.c \
@@ -42,15 +37,15 @@ reproduce_SOURCES += \
     reproducers/known/pt2pt_short_int.c \
     reproducers/known/rdma_fragment_limit.c \
     reproducers/known/read_all_eof.c \
+    reproducers/known/blocks_over_4g.c \
+    reproducers/known/monitoring_intercomm.c \
     reproducers/known/reconnect_on_one_port.c \
     reproducers/known/seek_end_long_file.c \
     reproducers/known/seek_end_view.c \
     reproducers/known/seek_shared_end.c \
-    reproducers/known/struct_over_2g.c \
     reproducers/known/sync_other_file.c \
     reproducers/known/topo_map_surplus.c \
     reproducers/known/ucx_nonblocking_accumulate.c \
-    reproducers/known/unsigned_long_order.c \
     reproducers/known/window_without_component.c \
     reproducers/known/windows_on_split.c \
     reproducers/known/write_all_holes.c \

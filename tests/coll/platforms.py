@@ -39,11 +39,9 @@ LARGE = ["grain=6", "grains=400000", "uneven=0"]
 
 def over_ucc(name, setting, odd_ranks, nodes=None, **parameters):
     """On stock a call hangs unless ucc takes it on all ranks or on none. So all have plain types
-    or all have derived ones, and the ignored arguments, which ucc reads, are sensible. Nor is the
-    communicator freed early, which crashes ucc at some later time."""
+    or all have derived ones, and the ignored arguments, which ucc reads, are sensible."""
     return Platform(name, 4, nodes, {**cases.variables(setting), **mca(**parameters)},
-                    pinned=[f"odd_sends={odd_ranks}", f"odd_receives={odd_ranks}", "junk=0",
-                            "frees=3"],
+                    pinned=[f"odd_sends={odd_ranks}", f"odd_receives={odd_ranks}", "junk=0"],
                     component="coll/ucc", beyond_reach=True)
 
 
@@ -81,8 +79,8 @@ RARE = [
     Platform("sync", 4, env=SYNC),
     Platform("sync-basic", 4, env={**SYNC, **cases.variables("basic")}),
     Platform("sync-han", 4, "2,2", {**SYNC, **HAN}),
-    # coll/monitoring sits above the plugin, and breaks on ignored arguments and on two groups.
-    Platform("monitoring", 4, env=mca(pml_monitoring_enable=1), pinned=["junk=0", "shape=0"]),
+    # coll/monitoring sits above the plugin, and breaks on two groups.
+    Platform("monitoring", 4, env=mca(pml_monitoring_enable=1), pinned=["shape=0"]),
     Platform("ucx", 4, env=cases.variables("pml-ucx")),
     *(Platform(f"forced-{turn + 1}", 6, env=forced(turn)) for turn in range(9)),
 ]

@@ -96,7 +96,8 @@ def test_a_draw_with_a_hit_fails_on_stock(platform, tmp_path):
     ({"LD_PRELOAD": install.BUILD / ".libs/other_layout.so",
       "GROW_CLASS": "ompi_coll_base_nbc_request_t_class"}, FIXES, "stood-down", "too large"),
     (platforms.mca(coll_safebasic_priority=5), FIXES, "not-in-use", "coll_safebasic_priority"),
-    (cases.variables("basic"), ["han_rank_order", "inter_vector_types", "tuned_rules_order"],
+    (cases.variables("basic"), ["han_rank_order", "inter_vector_types", "tuned_rules_order",
+                                "ucc_freed_comm", "offload_mixed_types"],
      "not-in-use", "is not in use")], ids=["large-requests", "low-priority", "absent-components"])
 def test_a_fix_that_cannot_work_says_why(env, fixes, state, reason):
     job = jobs.reproduce(1, "neighbor_repeated", "blocking", env={**env, **jobs.DETAILS})

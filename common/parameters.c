@@ -36,11 +36,11 @@ const struct hotfix_parameter_entry hotfix_parameters[PARAMETER_COUNT] = {
     [PARAMETER_pml_early_limit] = {"pml_sync_early_limit", TAKES_BYTES, "268435456", 0, LONG_MAX,
                                    "Bytes that a process may hold of messages for communicators "
                                    "that it is still creating"},
-    [PARAMETER_pml_connect_timeout] = {"pml_sync_connect_timeout", TAKES_SECONDS, "20", 0, INT_MAX,
+    [PARAMETER_pml_connect_timeout] = {"pml_sync_connect_timeout", TAKES_SECONDS, "150", 0, INT_MAX,
                                        "With tcp_silent_link, seconds to wait for any TCP link to "
                                        "a host to answer, before btl/tcp is left to try"},
     [PARAMETER_pml_link_timeout_ms] = {"pml_sync_link_timeout_ms", TAKES_MILLISECONDS, "2500", 0,
                                        INT_MAX,
-                                       "Milliseconds to wait for the other TCP links to a host "
-                                       "once one has answered, before they are left unused"},
+                                       "Milliseconds after which a TCP connection has stalled, and "
+                                       "for which a probe waits once another link has answered"},
 };

@@ -38,6 +38,8 @@ mca_pml_sync_la_SOURCES = \
     pml_sync/lib/parking.h \
     pml_sync/lib/requests.c \
     pml_sync/lib/requests.h \
+    pml_sync/lib/tcp/attempts.c \
+    pml_sync/lib/tcp/attempts.h \
     pml_sync/lib/tcp/held_fragments.c \
     pml_sync/lib/tcp/held_fragments.h \
     pml_sync/lib/tcp/host_identity.c \

@@ -40,12 +40,6 @@ static enum opener opener_of(struct peer_links *peer)
     return peer->opener;
 }
 
-static bool join_same_addresses(const struct link *left, const struct link *right)
-{
-    return left->module->interface == right->module->interface &&
-           hotfix_same_address(&left->destination, &right->destination);
-}
-
 static endpoint_t *choose(const struct link *wanted, bool starts_long_message)
 {
     struct peer_links *peer = wanted->peer;

@@ -8,6 +8,7 @@
 struct sync_parameters {
     size_t early_limit;
     unsigned connect_timeout, link_timeout_ms;
+    bool has_connect_timeout; /* that the site or the job has set */
 };
 
 /* They outlast the variables, which go when the component is closed. */

@@ -9,7 +9,6 @@ from support import cases, install, jobs
 UNPATCHED_HOSTB = [install.SOURCE / "tests/common/only_on.sh", "hostb", "OMPI_MCA_pml=^sync,ucx,cm"]
 # Under the default of 2.5 s, every test of a silent link would wait that long.
 BRISK = {"OMPI_MCA_pml_sync_link_timeout_ms": "400"}
-PROBING = {"OMPI_MCA_hotfix_enable": "tcp_silent_link"}
 # A build with reachable/netlink does not pair interfaces of different subnets in the first place.
 ANY_PAIRING = {"OMPI_MCA_reachable": "^netlink"}
 OBSERVING = {"OMPI_MCA_hotfix_mode": "observe"}
@@ -46,26 +45,25 @@ def assert_left_alone(job, busy):
     assert busy_links(job) == busy, str(job)
 
 
-@pytest.mark.parametrize("env", [{}, PROBING], ids=["default", "probing"])
-def test_healthy_network_keeps_every_link(env):
-    job = on_network("third bridge nat dual", 4, env=env)
+def test_healthy_network_keeps_every_link():
+    job = on_network("third bridge nat dual", 4)
     assert_left_alone(job, {"eth0", "eth1", "eth2"})
     # The launcher's warning is of a race with its own child.
     assert not re.search(r"\[host(?!.*setpgid)", job.output), f"Open MPI complained\n{job}"
 
 
 @pytest.mark.once
-def test_busy_peer_answers_probes():
-    job = on_network("third", 2, "busy", {**PROBING, "OMPI_MCA_pml_sync_connect_timeout": "1"})
+def test_busy_peer_is_waited_for():
+    job = on_network("third", 2, "busy", {"OMPI_MCA_pml_sync_connect_timeout": "1"})
     assert_left_alone(job, {"eth0", "eth1", "eth2"})
 
 
 @pytest.mark.once
-@pytest.mark.parametrize("network, env, busy", [
-    ("backlog", PROBING, {"eth0", "eth1"}),
-    ("rail=2 rail=3 backlog", {}, {"eth0", "eth1"})], ids=["probing", "rails"])
-def test_busy_peer_with_a_full_port_keeps_its_links(network, env, busy):
-    assert_left_alone(on_network(network, 2, "busy", {**BRISK, **env}), busy)
+@pytest.mark.parametrize("network, busy", [
+    ("third backlog", {"eth0", "eth1", "eth2"}),
+    ("rail=2 rail=3 backlog", {"eth0", "eth1"})], ids=["stalled", "rails"])
+def test_busy_peer_with_a_full_port_keeps_its_links(network, busy):
+    assert_left_alone(on_network(network, 2, "busy", BRISK), busy)
 
 
 WORKING = [
@@ -101,8 +99,7 @@ def test_observed_network_uses_the_same_links_and_has_no_hit(network, interfaces
 @once_a_series
 def test_observing_sends_no_probe():
     """To repair, this network's second rail would be probed."""
-    job = on_network("rail=2", 2, "one-way",
-                     {**ANY_PAIRING, **jobs.DETAILS, **OBSERVING, **PROBING})
+    job = on_network("rail=2", 2, "one-way", {**ANY_PAIRING, **jobs.DETAILS, **OBSERVING})
     job.assert_passed()
     assert sum(connections for _, connections in links(job).values()) == 3, str(job)
     assert (job.hits("tcp_bad_link"), job.exposures("tcp_bad_link")) == (0, 1), str(job)
@@ -130,9 +127,10 @@ def test_second_address_is_a_hit_if_neither_host_can_connect(network, hit):
 
 @pytest.mark.parametrize("network", ["third by-port", "bridged rail=2 steered"])
 @once_a_series
-def test_routes_are_found_without_a_probe(network):
+def test_healthy_link_sees_one_connection_and_no_probe(network):
     job = on_network(network, 2, "one-way", ANY_PAIRING)
     job.assert_passed()
+    assert job.states("tcp_silent_link") == {"active"}, str(job)
     assert {connections for _, connections in links(job).values()} == {1}, str(job)
 
 
@@ -196,10 +194,10 @@ def test_floating_address_to_which_the_peer_has_no_route():
 
 
 @pytest.mark.once
-def test_send_returns_while_its_link_is_probed():
-    """The link stays silent until the sends have returned, and the probe would wait for longer."""
+def test_send_returns_while_its_connection_stalls():
+    """The link stays silent until the sends have returned."""
     job = on_network("drop=eth1 later=open", 2, "posted",
-                     {**PROBING, "OMPI_MCA_pml_sync_link_timeout_ms": "600000"},
+                     {"OMPI_MCA_pml_sync_link_timeout_ms": "600000"},
                      reproducer="changing_network")
     assert_left_alone(job, {"eth0", "eth1"})
 
@@ -231,17 +229,24 @@ def test_subnets_that_route_stay_in_use():
 
 @once_a_series
 def test_a_process_judges_a_host_once_for_all_its_ranks():
-    job = on_network("third reject=eth2", 6, env=PROBING)
+    job = on_network("third reject=eth2", 6)
     job.assert_fixed_by("tcp_silent_link")
-    processes, rounds = 3, 3
-    assert links(job)["eth2"][1] == processes * rounds, str(job)
+    processes, peers, rounds = 3, 3, 3
+    assert 1 + rounds <= links(job)["eth2"][1] / processes <= peers + rounds, str(job)
     assert_names_only(job, "eth2", 2)
+
+
+@once_a_series
+def test_two_closed_links_among_threads():
+    job = on_network("third drop=eth1 reject=eth2", env={**BRISK, "OMPI_MCA_btl_tcp_links": "2"},
+                     reproducer="threads_at_once")
+    job.assert_fixed_by("tcp_silent_link")
 
 
 def test_ipv6():
     if "options:ipv6:yes" not in install.listing():
         pytest.skip("this Open MPI was built without IPv6")
-    job = on_network("ipv6 aliases third drop=eth2", env={**BRISK, **PROBING})
+    job = on_network("ipv6 aliases third drop=eth2", env=BRISK)
     job.assert_fixed_by("tcp_silent_link")
     assert_names_only(job, "eth2", 2)
     assert all("fd99:2::" in message for message in job.messages), str(job)
@@ -293,7 +298,7 @@ def test_one_sided_traffic_over_a_link_that_is_being_probed():
 
 @once_a_series
 def test_site_list_of_interfaces_to_include():
-    job = on_network("third twin", env={**PROBING, "ON_NETWORK_INCLUDE": "eth1,docker0"})
+    job = on_network("third twin", env={"ON_NETWORK_INCLUDE": "eth1,docker0"})
     job.assert_fixed_by("tcp_bad_link")
     assert busy_links(job) == {"eth1"}, str(job)
     assert links(job)["eth2"] == (pytest.approx(0, abs=5000), 0), str(job)
@@ -310,7 +315,7 @@ def test_excluding_the_bridge_cures_it_too(fixed):
 
 @once_a_series
 def test_peer_without_the_plugin():
-    job = on_network("third", env=PROBING, wrapper=UNPATCHED_HOSTB)
+    job = on_network("third", wrapper=UNPATCHED_HOSTB)
     assert ["pml" in process.plugins for process in job.processes] == [True, False], str(job)
     job.assert_passed()
     assert busy_links(job) == {"eth0", "eth1", "eth2"}, str(job)
@@ -324,12 +329,12 @@ def test_sends_reach_a_peer_without_the_plugin():
 
 @pytest.mark.once
 def test_link_that_loses_a_packet_stays_in_use():
-    assert_left_alone(on_network("slow=eth1", env=PROBING), {"eth0", "eth1"})
+    assert_left_alone(on_network("slow=eth1"), {"eth0", "eth1"})
 
 
 @pytest.mark.once
 def test_firewall_that_admits_connections_in_one_direction():
-    job = on_network("inbound=eth1", 2, "answer", {**PROBING, "ON_NETWORK_INCLUDE": "eth1"})
+    job = on_network("inbound=eth1", 2, "answer", {"ON_NETWORK_INCLUDE": "eth1"})
     assert_left_alone(job, {"eth1"})
 
 
@@ -337,9 +342,19 @@ def test_firewall_that_admits_connections_in_one_direction():
 def test_last_link_is_named_and_kept():
     """The firewall opens after the verdict, and the job goes on."""
     job = on_network("drop=eth1 later=open", 2, "posted patient",
-                     {**PROBING, "OMPI_MCA_pml_sync_connect_timeout": "1",
+                     {**BRISK, "OMPI_MCA_pml_sync_connect_timeout": "1",
                       "ON_NETWORK_INCLUDE": "eth1"}, reproducer="changing_network")
     job.assert_passed()
     assert job.count("tcp_silent_link") == 0, str(job)
     tried = "Tried: eth1 (10.99.1.1 to 10.99.1.2: no answer)."
     assert [tried in message for message in job.messages] == [True], str(job)
+
+
+@pytest.mark.parametrize("fix, nodes", [
+    pytest.param("reconnect_on_one_port", None, marks=pytest.mark.releases("5.0.3-5.0.7")),
+    pytest.param("spawn_across_hosts", "1,3", marks=pytest.mark.releases("5.0.7"))])
+def test_defect_of_the_runtime_is_reported_before_it_strikes(fix, nodes):
+    sign = f" {fix}: exposed in MPI_Comm_"
+    job = jobs.reproduce(2, fix, nodes=nodes, until=lambda job: sign in job.output,
+                         env={**cases.variables("ob1"), "OMPI_MCA_hotfix_verbose": 2})
+    assert sign in job.output, str(job)

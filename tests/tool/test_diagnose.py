@@ -109,7 +109,7 @@ def finish(process):
     ("! on rma_hints && ! on bsend_restart", "harmed by rma_hints, bsend_restart.",
      ["hotfix_disable rma_hints,bsend_restart "], 0),
     ("on inter_scatter_wait && on tcp_silent_link", "cured by inter_scatter_wait, tcp_silent_link.",
-     ["passed 3 of 3", "--mca hotfix_enable tcp_silent_link"], 0),
+     ["passed 3 of 3"], 0),
     ("on rma_progress || ((run % 6 == 0))", "cured by rma_progress.", ["Stock: failed 6 of 8"], 0),
     ("((run % 3))", "do not end it.", ["Stock: failed 1 of 3", "fixes: failed 1 of 3"], 0),
     ("((run > 6 ? run % 4 : run % 2))", "as in a race.", [], 1),

@@ -75,11 +75,11 @@ static bool tolerates_faults(void)
 /* The call that could have returned the error is over, so the fragment's callback gets it. */
 static void fail(endpoint_t *way, const struct fragment *fragment, int error)
 {
-    if (fragment->descriptor)
-        fragment->descriptor->des_cbfunc(fragment->btl, way, fragment->descriptor, error);
-    else
+    if (!fragment->descriptor)
         fragment->put.done(fragment->btl, way, fragment->put.local, NULL, fragment->put.context,
                            fragment->put.data, error);
+    else if (fragment->descriptor->des_cbfunc)
+        fragment->descriptor->des_cbfunc(fragment->btl, way, fragment->descriptor, error);
 }
 
 int pass_on_fragments(struct held_fragments *released,
@@ -97,6 +97,11 @@ int pass_on_fragments(struct held_fragments *released,
         }
     }
     return count;
+}
+
+bool any_fragment_is_held(void)
+{
+    return waiting != NULL;
 }
 
 /* btl/tcp too forgets what it has queued for a peer that goes. The next release frees them. */

@@ -31,6 +31,8 @@ struct held_fragments *release_fragments(endpoint_t *(*decide)(struct link *));
 int pass_on_fragments(struct held_fragments *released,
                       int (*send)(endpoint_t *, const struct fragment *));
 
+bool any_fragment_is_held(void);
+
 void drop_held_fragments(struct link *link);
 
 #endif

@@ -34,10 +34,11 @@ static void fill_in_verdicts(struct peer_links *peer, const struct route *routes
         /* The last link is used whatever a probe might find. */
         if (verdicts[i].fault == LINK_IN_DOUBT && !has_alternative(&peer->links[i]))
             verdicts[i].fault = LINK_GOOD;
-        if (verdicts[i].fault == LINK_GOOD && link_checks.probes_all)
-            verdicts[i].fault = LINK_IN_DOUBT;
+        if (verdicts[i].fault == LINK_GOOD && link_checks.follows_attempts &&
+            (link_checks.follows_only_link || has_alternative(&peer->links[i])))
+            verdicts[i].fault = LINK_UNTRIED;
     }
-    start_probes(peer, link_checks.probes_all);
+    start_probes(peer, false);
 }
 
 static uint64_t with_text(uint64_t sum, const char *text)

@@ -11,7 +11,8 @@ extern struct link_checks {
     /* If it is not NULL, it gives a first verdict on each link. */
     void (*examine)(const struct peer_links *peer, const struct route *routes,
                     struct link_verdict *verdicts);
-    bool probes_all; /* and not only those in doubt */
+    bool follows_attempts;  /* over the links that have an alternative */
+    bool follows_only_link; /* too, so that the user hears if it is closed */
 } link_checks;
 
 /* Gives the peer a judgement that holds for it, unless memory is short. Links that it leaves in

@@ -5,6 +5,18 @@
 
 #include "common/host/pml_tcp.h"
 
+/* See attempts.h. */
+struct attempt {
+    enum {
+        ATTEMPT_NONE,
+        ATTEMPT_PENDING,
+        ATTEMPT_CONNECTED,
+        ATTEMPT_FAILED
+    } state;
+    int handle; /* while it is pending or connected */
+    uint64_t start;
+};
+
 struct link {
     struct peer_links *peer;
     const struct hotfix_tcp_module *module;
@@ -13,7 +25,14 @@ struct link {
     int destination_interface; /* on the peer's host */
     endpoint_t *way;           /* where its fragments go, once that is decided */
     struct held_fragments *held;
+    struct attempt attempt;
 };
+
+static inline bool join_same_addresses(const struct link *left, const struct link *right)
+{
+    return left->module->interface == right->module->interface &&
+           hotfix_same_address(&left->destination, &right->destination);
+}
 
 /* Who opens the extra links of btl_tcp_links. */
 enum opener {
@@ -35,6 +54,7 @@ struct peer_links {
 /* From best to worst. */
 enum link_fault {
     LINK_GOOD,
+    LINK_UNTRIED,   /* nothing speaks against it, and no connection has been made over it */
     LINK_IN_DOUBT,  /* only a probe can tell */
     LINK_SHARED,    /* the two hosts have one of its addresses in common */
     LINK_REWRITTEN, /* its connections arrive from another address */
@@ -47,6 +67,7 @@ struct link_verdict {
     enum link_fault fault;
     int error;
     union hotfix_address address; /* the one that is shared, or that the source became */
+    bool has_stalled;             /* it came into doubt because a connection stalled or failed */
 };
 
 /* A verdict for each link. It serves all processes of a host to which the routes are the same. */

@@ -4,6 +4,7 @@
 #include "common/fix.h"
 #include "common/host/patch.h"
 #include "common/lib/assertion.h"
+#include "pml_sync/lib/tcp/attempts.h"
 #include "pml_sync/lib/tcp/held_fragments.h"
 
 #include <errno.h>
@@ -50,8 +51,8 @@ static void add_link(struct peer_links *peer, const struct hotfix_tcp_module *mo
     const union hotfix_address *source = hotfix_tcp_source(module, to.address.any.sa_family);
     struct link *link = &peer->links[peer->link_count];
     if (source && hotfix_map_add(&mappings, &(struct mapping){endpoint, link})) {
-        *link =
-            (struct link){peer, module, endpoint, *source, to.address, to.interface, NULL, NULL};
+        *link = (struct link){peer,    module,     endpoint,
+                              *source, to.address, .destination_interface = to.interface};
         peer->link_count++;
     }
 }
@@ -60,6 +61,7 @@ static void remove_peer(struct peer_links *peer)
 {
     for (int i = 0; i < peer->link_count; i++) {
         drop_held_fragments(&peer->links[i]);
+        end_attempt(&peer->links[i]);
         hotfix_map_remove(&mappings, &peer->links[i].endpoint);
     }
     free(peer);

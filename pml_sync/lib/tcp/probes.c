@@ -61,6 +61,17 @@ static bool has_doubts(const struct link_verdict *verdicts, int count)
     return false;
 }
 
+bool is_on_trial(const struct peer_links *peer)
+{
+    return has_doubts(peer->judgement->verdicts, peer->link_count);
+}
+
+unsigned patience_with(const struct link *link)
+{
+    return sync_parameters.link_timeout_ms /
+           (is_suspect(link->module->interface) ? HURRIED_SHARE : 1);
+}
+
 static void acquit(struct link_verdict *verdicts, int count)
 {
     for (int i = 0; i < count; i++)
@@ -81,6 +92,32 @@ static void condemn(struct trial *trial)
     }
 }
 
+static bool may_have_ended(const struct trial *trial)
+{
+    bool refused = false;
+    for (int i = 0; i < trial->count; i++)
+        refused |= trial->verdicts[i].error == ECONNREFUSED;
+    return refused && !trial->answered_ms;
+}
+
+/* A link that has worked shows that the process is only busy. To condemn every link drops none, but
+ * tells the user. */
+static void settle_unanswered(struct trial *trial)
+{
+    bool is_cut_off = trial->needs_answer && trial->round == 1 && !may_have_ended(trial);
+    for (int i = 0; i < trial->count; i++)
+        is_cut_off &= trial->verdicts[i].fault != LINK_GOOD;
+    for (int i = 0; is_cut_off && i < trial->count; i++) {
+        struct link_verdict *verdict = &trial->verdicts[i];
+        if (verdict->fault <= LINK_IN_DOUBT) {
+            verdict->fault = verdict->error ? LINK_FAILED : LINK_SILENT;
+            verdict->has_stalled = true;
+        }
+    }
+    acquit(trial->verdicts, trial->count);
+    trial->judgement->is_personal = true;
+}
+
 static void end_probe(struct probe *probe)
 {
     if (probe->handle >= 0)
@@ -98,7 +135,7 @@ static void launch(struct trial *trial, enum link_fault which)
         probe->handle = start_connecting(&probe->source, &probe->destination);
         trial->verdicts[i].error = probe->handle < 0 ? errno : 0;
         /* This process is short of something, so there will be no evidence. */
-        if (probe->handle < 0 && !trial->verdicts[i].error)
+        if (probe->handle < 0 && !trial->verdicts[i].error && which == LINK_IN_DOUBT)
             trial->verdicts[i].fault = LINK_GOOD;
     }
 }
@@ -111,10 +148,26 @@ static void start_round(struct trial *trial)
     trial->answered_ms = 0;
     launch(trial, LINK_IN_DOUBT);
     launch(trial, LINK_GOOD);
+    launch(trial, LINK_UNTRIED);
 }
 
+static void remove_trial(struct trial **place)
+{
+    struct trial *trial = *place;
+    *place = trial->next;
+    for (int i = 0; i < trial->count; i++)
+        end_probe(&trial->probes[i]);
+    free(trial);
+}
+
+/* An attempt may have ended the doubts of the judgement's last trial, which must go first. */
 void start_probes(const struct peer_links *peer, bool needs_answer)
 {
+    for (struct trial **place = &trials; *place; place = &(*place)->next)
+        if ((*place)->judgement == peer->judgement) {
+            remove_trial(place);
+            break;
+        }
     struct link_verdict *verdicts = peer->judgement->verdicts;
     int count = peer->link_count;
     struct trial *trial = has_doubts(verdicts, count)
@@ -127,6 +180,7 @@ void start_probes(const struct peer_links *peer, bool needs_answer)
     *trial = (struct trial){trials, peer->judgement, verdicts, .count = count,
                             .needs_answer = needs_answer};
     trials = trial;
+    peer->judgement->probed = peer->name;
     for (int i = 0; i < count; i++) {
         const struct link *link = &peer->links[i];
         trial->probes[i] =
@@ -149,14 +203,6 @@ static void look_at(struct trial *trial, int index, long long now)
         verdict->fault = LINK_GOOD;
         trial->answered_ms = trial->answered_ms ? trial->answered_ms : now;
     }
-}
-
-static bool may_have_ended(const struct trial *trial)
-{
-    bool refused = false;
-    for (int i = 0; i < trial->count; i++)
-        refused |= trial->verdicts[i].error == ECONNREFUSED;
-    return refused && !trial->answered_ms;
 }
 
 /* While all links are silent, a probe waits as long as btl/tcp's own connection would. */
@@ -186,24 +232,12 @@ static void advance(struct trial *trial)
             return;
     if (!has_doubts(trial->verdicts, trial->count))
         return;
-    trial->judgement->is_personal = may_have_ended(trial);
-    /* To condemn every link drops none, but tells the user who has asked to know. */
-    bool none_ever_answered = !trial->answered_ms && trial->round == 1;
-    if (trial->answered_ms && trial->round < ROUNDS)
+    if (!trial->answered_ms)
+        settle_unanswered(trial);
+    else if (trial->round < ROUNDS)
         start_round(trial);
-    else if (trial->answered_ms || (none_ever_answered && trial->needs_answer))
-        condemn(trial);
     else
-        acquit(trial->verdicts, trial->count);
-}
-
-static void remove_trial(struct trial **place)
-{
-    struct trial *trial = *place;
-    *place = trial->next;
-    for (int i = 0; i < trial->count; i++)
-        end_probe(&trial->probes[i]);
-    free(trial);
+        condemn(trial);
 }
 
 void advance_probes(void)

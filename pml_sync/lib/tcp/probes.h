@@ -6,8 +6,13 @@
 #include "pml_sync/lib/tcp/links.h"
 
 /* If any link of the peer's judgement is in doubt, tries all that have no fault, at once. With
- * `needs_answer`, all are condemned if none answers within pml_sync_connect_timeout. */
+ * `needs_answer`, all are condemned if none has ever answered within pml_sync_connect_timeout. */
 void start_probes(const struct peer_links *peer, bool needs_answer);
+
+bool is_on_trial(const struct peer_links *peer);
+
+/* The milliseconds for which a connection may stay unanswered before it counts as stalled. */
+unsigned patience_with(const struct link *link);
 
 /* Enters what has come in, and what has stayed silent too long. */
 void advance_probes(void);

@@ -150,9 +150,20 @@ int rehearse_connecting(union hotfix_address *source, const union hotfix_address
     return 0;
 }
 
+int start_connecting_with(struct buffer_sizes sizes, const union hotfix_address *source,
+                          const union hotfix_address *destination)
+{
+    int handle = bound_socket(destination->any.sa_family, source);
+    if (handle >= 0 && sizes.send > 0)
+        setsockopt(handle, SOL_SOCKET, SO_SNDBUF, &sizes.send, sizeof sizes.send);
+    if (handle >= 0 && sizes.receive > 0)
+        setsockopt(handle, SOL_SOCKET, SO_RCVBUF, &sizes.receive, sizeof sizes.receive);
+    return connect_to(handle, destination);
+}
+
 int start_connecting(const union hotfix_address *source, const union hotfix_address *destination)
 {
-    return connect_to(bound_socket(destination->any.sa_family, source), destination);
+    return start_connecting_with((struct buffer_sizes){0}, source, destination);
 }
 
 static bool accept_one(int listener, union hotfix_address *from)

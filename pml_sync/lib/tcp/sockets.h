@@ -33,6 +33,14 @@ int rehearse_connecting(union hotfix_address *source, const union hotfix_address
  * that lacks something, so that nothing is known about the path. */
 int start_connecting(const union hotfix_address *source, const union hotfix_address *destination);
 
+/* Of 0 or less where the kernel is to choose. They count only if they are set before connecting. */
+struct buffer_sizes {
+    int send, receive;
+};
+
+int start_connecting_with(struct buffer_sizes sizes, const union hotfix_address *source,
+                          const union hotfix_address *destination);
+
 /* Connects to a socket of our own at a local `destination`. True if the connection arrives from
  * another address than `source`, which is then in `seen`. */
 bool source_is_rewritten(const union hotfix_address *source,

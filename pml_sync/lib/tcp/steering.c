@@ -3,6 +3,7 @@
 
 #include "common/findings.h"
 #include "common/lib/assertion.h"
+#include "pml_sync/lib/tcp/attempts.h"
 #include "pml_sync/lib/tcp/held_fragments.h"
 #include "pml_sync/lib/tcp/judgements.h"
 #include "pml_sync/lib/tcp/messages.h"
@@ -14,7 +15,8 @@
 mca_btl_base_module_send_fn_t send_after_steering;
 mca_btl_base_module_put_fn_t put_after_steering;
 
-static atomic_bool any_diversion, is_probing, follows_probes;
+static atomic_bool any_diversion;
+static bool is_following; /* under the links' lock */
 
 /* A link that the peer has opened works, whatever our own attempt met with. */
 static enum link_fault standing(const struct link *link)
@@ -23,12 +25,12 @@ static enum link_fault standing(const struct link *link)
 }
 
 /* The search starts after `wanted`, so that several bad links do not all load one good link. */
-static const struct link *best_link(const struct link *wanted)
+static struct link *best_link(struct link *wanted)
 {
-    const struct peer_links *peer = wanted->peer;
-    const struct link *best = wanted;
+    struct peer_links *peer = wanted->peer;
+    struct link *best = wanted;
     for (int step = 1; step < peer->link_count; step++) {
-        const struct link *other = &peer->links[(wanted - peer->links + step) % peer->link_count];
+        struct link *other = &peer->links[(wanted - peer->links + step) % peer->link_count];
         if (standing(other) < standing(best))
             best = other;
     }
@@ -42,16 +44,16 @@ static void leave_to_stock(struct peer_links *peer)
         link->way = link->way ? link->way : link->endpoint;
 }
 
-/* NULL while a probe must be awaited. */
-static const struct link *choose(const struct link *wanted)
+/* NULL while a connection or a probe must be awaited. */
+static const struct link *choose(struct link *wanted)
 {
-    const struct link *best = standing(wanted) <= LINK_IN_DOUBT ? wanted : best_link(wanted);
-    if (standing(best) == LINK_IN_DOUBT)
+    struct link *best = standing(wanted) <= LINK_IN_DOUBT ? wanted : best_link(wanted);
+    follow_attempt(best);
+    if (standing(best) == LINK_UNTRIED || standing(best) == LINK_IN_DOUBT)
         return NULL;
     if (standing(wanted) == LINK_GOOD)
         return wanted;
-    bool by_any_probe = verdict_on(wanted)->fault >= LINK_FAILED && link_checks.probes_all;
-    enum hotfix_id fix = by_any_probe ? FIX_tcp_silent_link : FIX_tcp_bad_link;
+    enum hotfix_id fix = verdict_on(wanted)->has_stalled ? FIX_tcp_silent_link : FIX_tcp_bad_link;
     record_bad_link(fix, wanted, verdict_on(wanted));
     if (standing(best) != LINK_GOOD) {
         leave_to_stock(wanted->peer);
@@ -74,6 +76,8 @@ static endpoint_t *way_of(struct link *link)
         judge_links(link->peer);
     const struct link *chosen = link->peer->judgement ? choose(link) : link;
     link->way = chosen ? chosen->endpoint : NULL;
+    if (chosen && (chosen != link || hotfix_tcp_has_socket(link->endpoint)))
+        end_attempt(link);
     if (chosen)
         HOTFIX_VERBOSE(HOTFIX_VERBOSE_SET_UP, "what is meant for %s to rank %u goes over %s",
                        link->module->name, link->peer->name.vpid, chosen->module->name);
@@ -81,7 +85,7 @@ static endpoint_t *way_of(struct link *link)
 }
 
 /* btl/tcp registers no memory, so a put has no handles. */
-static int pass_on(endpoint_t *way, const struct fragment *fragment)
+static int send_over(endpoint_t *way, const struct fragment *fragment)
 {
     if (fragment->descriptor)
         return send_after_steering(fragment->btl, way, fragment->descriptor, fragment->tag);
@@ -90,30 +94,51 @@ static int pass_on(endpoint_t *way, const struct fragment *fragment)
                               fragment->put.done, fragment->put.context, fragment->put.data);
 }
 
-static int follow_probes(void)
+/* btl/tcp connects within the call that gives it an endpoint's first fragment. */
+static int pass_on(endpoint_t *way, const struct fragment *fragment)
 {
-    if (!is_probing)
-        return 0;
+    if (hotfix_tcp_has_socket(way))
+        return send_over(way, fragment);
+    lock_links();
+    struct link *link = link_of(way);
+    if (link)
+        offer_attempt(link);
+    unlock_links();
+    int status = send_over(way, fragment);
+    withdraw_offer();
+    return status;
+}
+
+static int follow_links(void);
+
+/* A job whose links are all settled pays nothing in Open MPI's progress. It needs the lock. */
+static void follow_while_needed(void)
+{
+    bool is_needed = any_probe_is_out() || any_fragment_is_held();
+    if (is_needed != is_following)
+        (is_needed ? opal_progress_register : opal_progress_unregister)(follow_links);
+    is_following = is_needed;
+}
+
+static int follow_links(void)
+{
     lock_links();
     advance_probes();
     struct held_fragments *released = release_fragments(way_of);
-    is_probing = any_probe_is_out();
+    follow_while_needed();
     unlock_links();
     return pass_on_fragments(released, pass_on);
 }
 
-/* Whatever we cannot make out goes on as on stock. */
+/* Whatever we cannot make out goes on as on stock. A fragment does not overtake those held. */
 static int steer(endpoint_t *wanted, const struct fragment *fragment)
 {
     lock_links();
     struct link *link = link_of(wanted);
-    endpoint_t *way = link ? way_of(link) : wanted;
+    endpoint_t *way = !link ? wanted : link->held ? NULL : way_of(link);
     int status = way ? OPAL_SUCCESS : hold_fragment(link, fragment);
-    if (any_probe_is_out())
-        is_probing = true;
+    follow_while_needed();
     unlock_links();
-    if (is_probing && !atomic_exchange(&follows_probes, true))
-        opal_progress_register(follow_probes);
     return way ? pass_on(way, fragment) : status;
 }
 
@@ -146,10 +171,10 @@ int steer_put(mca_btl_base_module_t *btl, endpoint_t *endpoint, void *local, uin
 /* What is still held has no link by now, and is only freed. */
 void stop_steering(void)
 {
-    if (follows_probes)
-        opal_progress_unregister(follow_probes);
+    if (is_following)
+        opal_progress_unregister(follow_links);
     pass_on_fragments(release_fragments(way_of), pass_on);
     forget_judgements();
     forget_reports();
-    any_diversion = is_probing = follows_probes = false;
+    any_diversion = is_following = false;
 }

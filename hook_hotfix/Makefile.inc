@@ -9,6 +9,11 @@ mca_hook_hotfix_la_SOURCES = \
     hook_hotfix/lib/bindings.c hook_hotfix/lib/bindings.h \
     hook_hotfix/lib/descriptor.h
 
+# Connections between jobs.
+mca_hook_hotfix_la_SOURCES += \
+    hook_hotfix/fixes/reconnect_on_one_port.c \
+    hook_hotfix/fixes/spawn_across_hosts.c
+
 # Reductions and datatypes.
 mca_hook_hotfix_la_SOURCES += \
     common/host/op_kernels.h \

@@ -10,6 +10,7 @@ mca_osc_ucxfix_la_SOURCES = \
     common/host/osc_host.c common/host/osc_host.h \
     common/host/osc_ops.c common/host/osc_ops.h \
     common/host/osc_packing.c common/host/osc_packing.h \
+    common/host/osc_private.c common/host/osc_private.h \
     common/host/osc_ucx_table.c common/host/osc_ucx_table.h \
     osc_ucxfix/component.c \
     osc_ucxfix/engine/creation.c osc_ucxfix/engine/creation.h \
@@ -37,11 +38,14 @@ mca_osc_ucxfix_la_SOURCES = \
 
 # The fixes.
 mca_osc_ucxfix_la_SOURCES += \
+    osc_ucxfix/fixes/pt2pt_short_int.c \
     osc_ucxfix/fixes/rdma_attach_limit/fix.c \
     osc_ucxfix/fixes/rdma_attach_limit/sparse_table.c \
     osc_ucxfix/fixes/rdma_attach_limit/sparse_table.h \
     osc_ucxfix/fixes/rdma_dynamic_regions/access.c osc_ucxfix/fixes/rdma_dynamic_regions/access.h \
     osc_ucxfix/fixes/rdma_dynamic_regions/fix.c \
+    osc_ucxfix/fixes/rdma_fragment_limit.c \
+    osc_ucxfix/fixes/rdma_stale_key.c \
     osc_ucxfix/fixes/rdma_swap_local.c \
     osc_ucxfix/fixes/rdma_swap_lock.c \
     osc_ucxfix/fixes/rma_accumulate_layouts/derived.c \
@@ -58,8 +62,11 @@ mca_osc_ucxfix_la_SOURCES += \
     osc_ucxfix/fixes/ucx_attach_refcount.c \
     osc_ucxfix/fixes/ucx_dynamic_windows.c \
     osc_ucxfix/fixes/ucx_joined_jobs.c \
+    osc_ucxfix/fixes/ucx_nonblocking_accumulate.c \
     osc_ucxfix/fixes/ucx_requests.c \
-    osc_ucxfix/fixes/ucx_sessions.c
+    osc_ucxfix/fixes/ucx_sessions.c \
+    osc_ucxfix/fixes/window_without_component.c \
+    osc_ucxfix/fixes/windows_on_split.c
 
 # Windows of our own.
 mca_osc_ucxfix_la_SOURCES += \

@@ -38,6 +38,7 @@ static int finalize(void)
 {
     own_shut_down();
     fixes_disarm();
+    stock_end_excluded();
     selection_end();
     return OMPI_SUCCESS;
 }

@@ -77,3 +77,14 @@ bool hotfix_load_plugin(mca_base_framework_t *framework, const char *name)
     const mca_base_component_t *plugin = hotfix_loaded_component(framework, name);
     return plugin && plugin->mca_register_component_params() == OPAL_SUCCESS;
 }
+
+const mca_base_component_t *hotfix_load_unlisted(mca_base_framework_t *framework, const char *name)
+{
+    bool is_registered = hotfix_load_plugin(framework, name);
+    const mca_base_component_t *component = hotfix_loaded_component(framework, name);
+    if (component) {
+        opal_list_item_t *item = opal_list_remove_last(&framework->framework_components);
+        OBJ_RELEASE(item);
+    }
+    return is_registered ? component : NULL;
+}

@@ -21,4 +21,8 @@ void hotfix_include_stock(mca_base_framework_t *framework, const char *names);
 /* Loads and registers a plugin that an include list kept out. False if it is not installed. */
 bool hotfix_load_plugin(mca_base_framework_t *framework, const char *name);
 
+/* The same for a component that is not loaded, which then stays out of the framework's list. NULL
+ * on failure. No other thread may be using the framework. */
+const mca_base_component_t *hotfix_load_unlisted(mca_base_framework_t *framework, const char *name);
+
 #endif

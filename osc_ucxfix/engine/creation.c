@@ -107,11 +107,35 @@ static int replace(struct window *window, int index, const struct creation *new)
     return OMPI_SUCCESS;
 }
 
+/* If a fix provides a component, the window is examined again as one of that component's. */
+static int provide_component(struct window *window, struct making *making, hotfix_set *to_repair)
+{
+    for (int i = 0; i < OSC_FIX_COUNT && window->component == STOCK_NONE; i++) {
+        const struct osc_fix *fix = osc_fixes[i];
+        if (!fix->provide || !hotfix_in(*to_repair, fix->base.id))
+            continue;
+        int status = fix->provide(&making->new, &window->component);
+        if (status != OMPI_SUCCESS)
+            return status;
+        if (window->component == STOCK_NONE)
+            continue;
+        note_repair(window, fix->base.id);
+        learn_stock(window, &making->new);
+        making->select = stock_loaded(window->component)->osc_select;
+        making->fixes = (hotfix_set){0};
+        *to_repair = hotfix_intersection(examine(window, making), window->repairs);
+    }
+    return OMPI_SUCCESS;
+}
+
 static int make(struct window *window, struct making *making)
 {
     char ids[HOTFIX_IDS_SIZE];
     hotfix_set to_repair = hotfix_intersection(examine(window, making), window->repairs);
-    int status = OPAL_ERR_TAKE_NEXT_OPTION;
+    int status = provide_component(window, making, &to_repair);
+    if (status != OMPI_SUCCESS)
+        return status;
+    status = OPAL_ERR_TAKE_NEXT_OPTION;
     for (int i = 0; i < OSC_FIX_COUNT && status == OPAL_ERR_TAKE_NEXT_OPTION; i++)
         if (osc_fixes[i]->replace && hotfix_in(to_repair, osc_fixes[i]->base.id))
             status = replace(window, i, &making->new);

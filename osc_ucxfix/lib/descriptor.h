@@ -68,6 +68,9 @@ struct osc_fix {
 
     /* What making such a window leads to. The engine reports it, and counts the repair. */
     enum hotfix_finding (*detect)(const struct window *window, const struct creation *new);
+    /* Where no component offers the window, names a loaded one that is to make it, or STOCK_NONE.
+     * An error ends the window. */
+    int (*provide)(const struct creation *new, enum stock_component *component);
     /* Makes the window in place of stock, or returns OPAL_ERR_TAKE_NEXT_OPTION. */
     int (*replace)(struct window *window, const struct creation *new);
     /* Calls create_rest, and may then replace entries of the window's table. It runs when observing

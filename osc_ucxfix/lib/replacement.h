@@ -15,7 +15,7 @@ static inline const char *require_ucp(void)
 static inline int replace_with_own(struct window *window, const struct creation *new,
                                    enum hotfix_id fix, int failure)
 {
-    if (own_create(window, new, window->component == STOCK_UCX) == MPI_SUCCESS)
+    if (own_create(window, new, window->component == STOCK_UCX || window->ranks > 1) == MPI_SUCCESS)
         return MPI_SUCCESS;
     if (window->rank == 0)
         hotfix_say("%s: a rank could not start UCP or get memory, so a window %s",

@@ -27,6 +27,24 @@ static void carry_as_integer(struct operation *pair)
     pair->result.count = 0;
 }
 
+static int pass_with_own_request(struct window *window, const struct operation *piece)
+{
+    return pass_piece(window, *piece, pass_on);
+}
+
+/* osc/pt2pt computes at the target, which can do so for this pair only with pt2pt_short_int. */
+static int send_as_bytes(struct window *window, struct operation pair, ptrdiff_t offset)
+{
+    if (computes(pair.op) && !window_repairs(window, FIX_pt2pt_short_int))
+        return MPI_ERR_UNSUPPORTED_OPERATION;
+    int lengths[] = {sizeof(short), sizeof(int)};
+    MPI_Aint offsets[] = {offset, offset + type_extent(MPI_SHORT_INT) - (ptrdiff_t)sizeof(int)};
+    struct retyping retyping = {0};
+    pair.target =
+        retype_runs(&retyping, pair.target.address, &(struct runs){2, lengths, offsets}, MPI_BYTE);
+    return pass_retyped(window, &pair, &retyping, pass_with_own_request);
+}
+
 /* The target's displacement unit, or 0. Only osc/rdma says whether all ranks gave the same. */
 static int known_unit(const struct window *window)
 {
@@ -39,13 +57,10 @@ static int known_unit(const struct window *window)
 
 static int pass_at_offset(struct window *window, struct operation piece, ptrdiff_t offset)
 {
-    bool is_sent = window->component == STOCK_PT2PT && piece.rank != window->rank;
     if (piece.target.type == MPI_SHORT_INT && window->component != STOCK_UCX) {
-        /* osc/pt2pt computes at the target, beyond our reach, and would abort there. */
-        if (!is_sent)
-            carry_as_integer(&piece);
-        else if (computes(piece.op))
-            return MPI_ERR_UNSUPPORTED_OPERATION;
+        if (window->component == STOCK_PT2PT && piece.rank != window->rank)
+            return send_as_bytes(window, piece, offset);
+        carry_as_integer(&piece);
     }
     struct retyping retyping = {0};
     int unit = known_unit(window);

@@ -17,9 +17,32 @@ const char *stock_name(enum stock_component component)
     return names[component];
 }
 
+static ompi_osc_base_component_t *excluded[STOCK_NONE + 1];
+
 ompi_osc_base_component_t *stock_loaded(enum stock_component component)
 {
-    return (void *)hotfix_loaded_component(&ompi_osc_base_framework, stock_name(component));
+    const void *listed = hotfix_loaded_component(&ompi_osc_base_framework, stock_name(component));
+    return listed ? (void *)listed : excluded[component];
+}
+
+bool stock_load_excluded(enum stock_component component)
+{
+    if (stock_loaded(component))
+        return true;
+    ompi_osc_base_component_t *loaded =
+        (void *)hotfix_load_unlisted(&ompi_osc_base_framework, stock_name(component));
+    if (loaded && loaded->osc_init(false, false) == OMPI_SUCCESS)
+        excluded[component] = loaded;
+    return excluded[component] != NULL;
+}
+
+void stock_end_excluded(void)
+{
+    for (int component = 0; component < STOCK_OTHER; component++) {
+        if (excluded[component])
+            excluded[component]->osc_finalize();
+        excluded[component] = NULL;
+    }
 }
 
 /* The value of one of the component's MCA parameters. */

@@ -16,6 +16,11 @@ const char *stock_name(enum stock_component component);
 /* NULL if it is not loaded. */
 ompi_osc_base_component_t *stock_loaded(enum stock_component component);
 
+/* Loads and starts a component that the job excludes, in a process without threads. The framework
+ * does not get to know it, so it serves only the windows that are given to it. */
+bool stock_load_excluded(enum stock_component component);
+void stock_end_excluded(void);
+
 /* An address in the library that holds a loaded component. */
 static inline const void *code_of_stock(enum stock_component component)
 {

@@ -1,4 +1,9 @@
 # SPDX-License-Identifier: BSD-3-Clause
+# Connections between jobs.
+reproduce_SOURCES += \
+    reproducers/hook/reconnect_on_one_port.c \
+    reproducers/hook/spawn_across_hosts.c
+
 # Reductions and datatypes.
 reproduce_SOURCES += \
     reproducers/hook/avx_saturated_sum.c \

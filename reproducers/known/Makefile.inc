@@ -34,20 +34,14 @@ reproduce_SOURCES += \
     reproducers/known/preallocate_overwrites.c \
     reproducers/known/preallocate_write_only.c \
     reproducers/known/proc_null_arguments.c \
-    reproducers/known/pt2pt_short_int.c \
-    reproducers/known/rdma_fragment_limit.c \
     reproducers/known/read_all_eof.c \
     reproducers/known/blocks_over_4g.c \
     reproducers/known/monitoring_intercomm.c \
-    reproducers/known/reconnect_on_one_port.c \
     reproducers/known/seek_end_long_file.c \
     reproducers/known/seek_end_view.c \
     reproducers/known/seek_shared_end.c \
     reproducers/known/sync_other_file.c \
     reproducers/known/topo_map_surplus.c \
-    reproducers/known/ucx_nonblocking_accumulate.c \
-    reproducers/known/window_without_component.c \
-    reproducers/known/windows_on_split.c \
     reproducers/known/write_all_holes.c \
     reproducers/known/write_all_race.c \
     reproducers/known/write_all_refused.c

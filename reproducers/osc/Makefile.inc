@@ -1,7 +1,10 @@
 # SPDX-License-Identifier: BSD-3-Clause
 reproduce_SOURCES += \
+    reproducers/osc/pt2pt_short_int.c \
     reproducers/osc/rdma_attach_limit.c \
     reproducers/osc/rdma_dynamic_regions.c \
+    reproducers/osc/rdma_fragment_limit.c \
+    reproducers/osc/rdma_stale_key.c \
     reproducers/osc/rdma_swap_local.c \
     reproducers/osc/rdma_swap_lock.c \
     reproducers/osc/rma_accumulate_layouts.c \
@@ -13,8 +16,11 @@ reproduce_SOURCES += \
     reproducers/osc/ucx_attach_refcount.c \
     reproducers/osc/ucx_dynamic_windows.c \
     reproducers/osc/ucx_joined_jobs.c \
+    reproducers/osc/ucx_nonblocking_accumulate.c \
     reproducers/osc/ucx_requests.c \
     reproducers/osc/ucx_sessions.c \
+    reproducers/osc/window_without_component.c \
+    reproducers/osc/windows_on_split.c \
     reproducers/osc/guards/lock_all_order.c \
     reproducers/osc/lib/contention.c \
     reproducers/osc/lib/contention.h \

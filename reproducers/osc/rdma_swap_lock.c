@@ -6,8 +6,6 @@
  * Arguments: flavors. On 5.0, the target must be on another node than the swapping rank. */
 #include "reproducers/osc/lib/windows.h"
 
-#include <dlfcn.h>
-
 enum {
     TARGET,
     ADDER,
@@ -57,9 +55,7 @@ static long add(const struct exposed *exposed)
 {
     static const long ones[WIDE] = {1};
     long old[WIDE];
-    void (*pause_at)(const void *, void (*)(void)) = dlsym(RTLD_DEFAULT, "pause_before_copy_to");
-    if (!pause_at)
-        give_up("rdma_swap_lock needs pause-injector.so in LD_PRELOAD");
+    void (*pause_at)(const void *, void (*)(void)) = injector_function("pause_before_copy_to");
     paused = false;
     pause_at(old, let_swap_start);
     MUST(MPI_Get_accumulate(ones, WIDE, MPI_LONG, old, WIDE, MPI_LONG, TARGET,

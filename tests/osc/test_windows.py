@@ -49,6 +49,40 @@ def test_a_site_that_excludes_ucx_does_not_get_it_back():
     assert job.count("ucx_dynamic_windows") == 0
 
 
+NO_TCP_OSC = cases.variables("no-tcp-osc")
+
+
+@pytest.mark.releases("4.1")
+def test_an_excluded_component_stays_unloaded_while_another_serves():
+    def opens_pt2pt(env):
+        job = jobs.reproduce(2, "window_without_component", *FLAVORS,
+                             env={**env, "LD_DEBUG": "files"})
+        job.assert_passed()
+        return "mca_osc_pt2pt.so" in job.output
+    assert not opens_pt2pt(NO_TCP_OSC)
+    assert opens_pt2pt({**NO_TCP_OSC, **cases.variables("tcp")})
+
+
+@pytest.mark.releases("4.1")
+@pytest.mark.parametrize("difference", [
+    "OMPI_MCA_opal_mca_base_component_path=SYSTEM_DEFAULT",
+    pytest.param("OMPI_MCA_osc=^ucx", marks=pytest.mark.thorough)], ids=["unpatched", "served"])
+def test_a_window_that_only_some_ranks_could_make_fails_as_on_stock(difference):
+    job = jobs.mpirun(2, install.SOURCE / "tests/common/only_on.sh", 1, difference,
+                      install.REPRODUCE, "window_without_component", "create",
+                      env={**NO_TCP_OSC, **cases.variables("tcp")})
+    assert ": MPI_ERR_WIN" in job.stdout and job.verdict == "error", str(job)
+
+
+@pytest.mark.releases("4.1")
+def test_windows_on_a_split_are_distinct_beside_unpatched_ranks():
+    """Rank 0 makes one pair's file under stock's name, and rank 2 the other's under ours."""
+    jobs.mpirun(4, "env", f"LD_PRELOAD={install.REPRODUCERS / 'pause-injector.so'}",
+                install.SOURCE / "tests/common/only_on.sh", 0,
+                "OMPI_MCA_opal_mca_base_component_path=SYSTEM_DEFAULT", install.REPRODUCE,
+                "windows_on_split", *FLAVORS, env=RDMA).assert_fixed_by("windows_on_split")
+
+
 @pytest.mark.once
 def test_the_plugin_does_not_load_ucx():
     needed = subprocess.run(["readelf", "--dynamic", install.PLUGINS / "mca_osc_ucxfix.so"],
@@ -109,11 +143,9 @@ PLACES = [
     pytest.param(3, None, TCP, FLAVORS, id="ucx-tcp"),
     pytest.param(4, "2,2", UCX, ["dynamic"], id="ucx-two-nodes"),
     pytest.param(3, None, RDMA, FLAVORS, id="rdma"),
-    # With the workaround for the hang under "Limits" in docs/one-sided.md.
-    pytest.param(4, "2,2", {**RDMA, "OMPI_MCA_btl_sm_free_list_max": 65536}, FLAVORS,
-                 id="rdma-two-nodes", marks=pytest.mark.releases("5.0")),
+    pytest.param(4, "2,2", RDMA, FLAVORS, id="rdma-two-nodes", marks=pytest.mark.releases("5.0")),
     pytest.param(3, None, cases.variables("osc-sm"), ["allocate", "shared"], id="sm"),
-    pytest.param(2, None, cases.variables("osc-pt2pt"), [*FLAVORS, "for-pt2pt"], id="pt2pt",
+    pytest.param(2, None, cases.variables("osc-pt2pt"), FLAVORS, id="pt2pt",
                  marks=pytest.mark.releases("4.1")),
 ]
 SEED = int(os.environ.get("RANDOM_SEED", "100"))

@@ -18,9 +18,27 @@ APPLICATIONS = {
     "nwchem": (["nwchem.openmpi", INPUTS / "water.nw"], r"Total MP2 energy +(\S+)"),
     "cp2k": (["cp2k.psmp", "-i", INPUTS / "water.cp2k"], r"Total FORCE_EVAL.* (\S+)$"),
 }
+ENERGY = -76.1130863  # of water.nw, from stock on one node
 PETSC4PY = Path("/usr/lib/petscdir").glob("*/*-real/lib/python3/dist-packages")
 ENVIRONMENT = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1", **jobs.DETAILS,
                "PYTHONPATH": ":".join(map(str, PETSC4PY))}
+
+
+@pytest.mark.releases("4.1")
+def test_nwchem_on_two_nodes_without_a_component(tmp_path):
+    """With Debian 12's settings, stock has no osc component for its windows."""
+    command, pattern = APPLICATIONS["nwchem"]
+    if not shutil.which(command[0]):
+        jobs.lacking(f"there is no {command[0]}")
+
+    def run(fixed):
+        return jobs.mpirun(2, "--wdir", tmp_path, *command, nodes="1,1", fixed=fixed, limit=900,
+                           env={**ENVIRONMENT, "OMPI_MCA_osc": "^ucx,pt2pt"})
+
+    assert run(False).status != 0
+    job = run(True)
+    assert job.status == 0 and job.count("window_without_component") > 0, str(job)
+    assert float(re.search(pattern, job.stdout, re.M)[1]) == pytest.approx(ENERGY, abs=1e-6)
 
 
 @pytest.mark.parametrize("name", APPLICATIONS)

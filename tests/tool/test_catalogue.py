@@ -105,7 +105,6 @@ def test_explain_prints_what_a_reply_needs():
         for field in ("symptom", "affected", "workaround", "upstream", "report",
                       "reproducer_source"):
             assert entry[name][field] in text, field
-    assert re.search(r"Reproducer +None\. It was read", ask("explain", "rdma_stale_key").stdout)
 
 
 def test_explain_admits_that_it_knows_nothing():

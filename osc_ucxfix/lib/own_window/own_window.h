@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
 /* Windows of our own, for what stock cannot serve: osc/ucx's dynamic windows, its windows over
- * several jobs, and windows of one process where no component offers any.
+ * several jobs, and windows that no component offers.
  *
- * The last kind uses no UCP, so a build without UCX's headers has it too. */
+ * One of the last kind on one process uses no UCP, so a build without UCX's headers has it too. */
 #ifndef OSC_UCXFIX_OWN_WINDOW_H
 #define OSC_UCXFIX_OWN_WINDOW_H
 

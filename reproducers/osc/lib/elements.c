@@ -108,17 +108,11 @@ static bool measure(struct element *element)
     return size > 0;
 }
 
-/* osc/pt2pt computes at the target, where its faults with this pair cannot be mended. */
-static bool is_left_out(MPI_Datatype type)
-{
-    return has_argument("for-pt2pt") && type == MPI_SHORT_INT;
-}
-
 const struct element *all_elements(int *count)
 {
     static int kept;
     for (size_t i = 0, end = kept ? 0 : sizeof elements / sizeof *elements; i < end; i++)
-        if (measure(&elements[i]) && !is_left_out(elements[i].type))
+        if (measure(&elements[i]))
             elements[kept++] = elements[i];
     *count = kept;
     return elements;

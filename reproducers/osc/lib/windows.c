@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
 #include "reproducers/osc/lib/windows.h"
 
+#include <dlfcn.h>
 #include <sys/mman.h>
 
 int next_flavor(int previous)
@@ -91,6 +92,14 @@ void put_long(MPI_Win win, long value, int rank, MPI_Aint displacement)
     MUST(MPI_Win_lock(MPI_LOCK_SHARED, rank, 0, win));
     MUST(MPI_Put(&value, 1, MPI_LONG, rank, displacement, 1, MPI_LONG, win));
     MUST(MPI_Win_unlock(rank, win));
+}
+
+void *injector_function(const char *name)
+{
+    void *function = dlsym(RTLD_DEFAULT, name);
+    if (!function)
+        give_up("this needs pause-injector.so in LD_PRELOAD");
+    return function;
 }
 
 MPI_Group group_of_one(int world_member)

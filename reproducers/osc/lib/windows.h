@@ -43,6 +43,9 @@ void put_long(MPI_Win win, long value, int rank, MPI_Aint displacement);
 void leave_sign(const char *name);
 void await_sign(const char *name);
 
+/* One of pause_injector.c's. The job ends if that is not preloaded. */
+void *injector_function(const char *name);
+
 MPI_Group group_of_one(int world_member);
 
 MPI_Datatype committed(MPI_Datatype type);

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
 /* MPI_MAXLOC may accumulate every predefined pair. */
-#include "reproducers/known/lib/workaround.h"
+#include "reproducers/harness.h"
 
 struct pairs {
     struct {
@@ -28,7 +28,7 @@ REPRODUCER(pt2pt_short_int)
     MPI_Win_set_errhandler(win, MPI_ERRORS_RETURN);
     MUST(MPI_Win_fence(0, win));
     maximise(win, &greater.of_ints, MPI_2INT, 0);
-    expect_workaround(world_rank != 1 || own.of_ints.index == 7);
+    expect(world_rank != 1 || own.of_ints.index == 7, "the pair of ints did not arrive");
     reach_defect();
     maximise(win, &greater.with_short, MPI_SHORT_INT, sizeof own.of_ints);
     expect(world_rank != 1 || own.with_short.index == 7, "the greater pair did not arrive");

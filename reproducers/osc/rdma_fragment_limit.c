@@ -1,8 +1,11 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
 /* Any number of transfers may be pending on a window. Without RDMA, osc/rdma takes one of btl/sm's
  * fragments for each block. A rank that has used its own up must put off its answer to a peer's
- * atomic operation, and that peer waits for ever. */
+ * atomic operation, and that peer waits for ever.
+ *
+ * Arguments: with "injected", pause_injector.c refuses the first fragment for each answer. */
 #include "reproducers/coll/lib/forms.h"
+#include "reproducers/osc/lib/windows.h"
 
 enum {
     BLOCKS = 2000,
@@ -20,8 +23,11 @@ REPRODUCER(rdma_fragment_limit)
     MUST(MPI_Win_create(cells, sizeof(int) * 2 * BLOCKS, sizeof(int), MPI_INFO_NULL, MPI_COMM_WORLD,
                         &win));
     MUST(MPI_Win_lock_all(0, win));
+    int rounds = has_argument("injected") ? 1 : ROUNDS;
+    if (has_argument("injected") && world_rank == 0)
+        ((void (*)(void))injector_function("refuse_answers"))();
     reach_defect();
-    for (int round = 0; round < ROUNDS; round++) {
+    for (int round = 0; round < rounds; round++) {
         MUST(MPI_Barrier(MPI_COMM_WORLD));
         if (world_rank == 0)
             MUST(MPI_Get(fetched, BLOCKS, MPI_INT, 1, 0, 1, every_other, win));
@@ -33,7 +39,7 @@ REPRODUCER(rdma_fragment_limit)
     MUST(MPI_Barrier(MPI_COMM_WORLD));
     if (world_rank == 0) {
         EXPECT_EQUAL(fetched[BLOCKS - 1], 2 * (BLOCKS - 1));
-        EXPECT_EQUAL(cells[0], ROUNDS * ACCUMULATES);
+        EXPECT_EQUAL(cells[0], rounds * ACCUMULATES);
     }
     MUST(MPI_Win_free(&win));
 }

@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
-/* An accumulate may have a derived datatype at the target. */
+/* An accumulate is right whatever osc/ucx's parameters say. One of several blocks leaves UCX work
+ * to do in the callback from which stock goes on with it. */
 #include "reproducers/coll/lib/forms.h"
 
 enum {

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
 /* A port accepts any number of connections, one after another. */
-#include "reproducers/known/lib/workaround.h"
+#include "reproducers/harness.h"
 
 static bool connects(int times, bool opens_each_time)
 {
@@ -25,7 +25,9 @@ REPRODUCER(reconnect_on_one_port)
 {
     if (world_size != 2)
         give_up("reconnect_on_one_port needs 2 ranks");
-    expect_workaround(connects(4, true));
+    if (!connects(4, true))
+        give_up("the workaround does not work");
+    MUST(MPI_Barrier(MPI_COMM_WORLD));
     reach_defect();
     expect(connects(10, false), "the connection has no peer");
 }

@@ -40,6 +40,7 @@ include coll_safebasic/Makefile.inc
 include osc_ucxfix/Makefile.inc
 include pml_sync/Makefile.inc
 include hook_hotfix/Makefile.inc
+include io_safefile/Makefile.inc
 include loader/Makefile.inc
 include reproducers/Makefile.inc
 include tool/Makefile.inc

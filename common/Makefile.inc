@@ -5,7 +5,7 @@ noinst_LTLIBRARIES += libcatalogue.la libplugin.la
 libcatalogue_la_SOURCES = \
     common/catalogue.c common/catalogue.h \
     common/catalogue/all.def common/catalogue/coll.def common/catalogue/osc.def common/catalogue/pml.def \
-    common/catalogue/hook.def \
+    common/catalogue/hook.def common/catalogue/io.def \
     common/fix_set.h \
     common/lib/assertion.h common/lib/checksum.h common/lib/clock.h common/lib/kernel.h \
     common/lib/map.c common/lib/map.h \
@@ -23,7 +23,8 @@ nodist_libcatalogue_la_SOURCES = source_sum.c
 
 # Processes whose fingerprints differ never use the peer fixes together.
 FINGERPRINTED = $(libcatalogue_la_SOURCES) $(libplugin_la_SOURCES) $(mca_coll_safebasic_la_SOURCES) \
-    $(mca_osc_ucxfix_la_SOURCES) $(mca_pml_sync_la_SOURCES) $(mca_hook_hotfix_la_SOURCES)
+    $(mca_osc_ucxfix_la_SOURCES) $(mca_pml_sync_la_SOURCES) $(mca_hook_hotfix_la_SOURCES) \
+    $(mca_io_safefile_la_SOURCES)
 CLEANFILES += source_sum.c
 source_sum.c: $(FINGERPRINTED) Makefile
 	$(AM_V_GEN)sums=$$(cd $(srcdir) && sha256sum $(FINGERPRINTED)) && \

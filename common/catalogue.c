@@ -14,9 +14,8 @@ const struct hotfix_entry hotfix_catalogue[HOTFIX_COUNT] = {
 };
 
 const struct hotfix_component_name hotfix_plugin_names[HOTFIX_PLUGIN_COUNT] = {
-    [HOTFIX_COLL] = {"coll", "safebasic"},
-    [HOTFIX_OSC] = {"osc", "ucxfix"},
-    [HOTFIX_PML] = {"pml", "sync"},
+    [HOTFIX_COLL] = {"coll", "safebasic"}, [HOTFIX_OSC] = {"osc", "ucxfix"},
+    [HOTFIX_PML] = {"pml", "sync"},        [HOTFIX_IO] = {"io", "safefile"},
     [HOTFIX_HOOK] = {"hook", "hotfix"},
 };
 

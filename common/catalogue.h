@@ -11,6 +11,7 @@ enum hotfix_plugin {
     HOTFIX_COLL,
     HOTFIX_OSC,
     HOTFIX_PML,
+    HOTFIX_IO,
     HOTFIX_HOOK,
     HOTFIX_PLUGIN_COUNT
 };

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
 #include "common/fix.h"
 
+#include "common/host/components.h"
 #include "common/lib/assertion.h"
 
 #include <stdlib.h>
@@ -115,6 +116,10 @@ struct hotfix_condition hotfix_condition_of(enum hotfix_id fix)
         return (condition){"off", !hotfix->redirects && entry->way >= HOTFIX_BY_IMPORT
                                       ? "hotfix_redirect_imports is 0"
                                       : "it is disabled, or off by default"};
+    if (entry->plugin == HOTFIX_IO && !hotfix->loaded[HOTFIX_IO] && !hotfix_files_are_used())
+        return (condition){"not-in-use", "the job has opened no file"};
+    if (entry->plugin == HOTFIX_IO && entry->scope == HOTFIX_PEERS && !hotfix->loaded[HOTFIX_HOOK])
+        return (condition){"not-loaded", "it needs the hook, which is excluded or missing"};
     if (!hotfix->loaded[entry->plugin])
         return (condition){"not-loaded", "its plugin is excluded or missing"};
     if (hotfix_in(hotfix->stood_down, fix))

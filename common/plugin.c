@@ -120,6 +120,22 @@ void hotfix_join_job(void)
     hotfix_log_open();
 }
 
+/* Turns on those of `fixes` that the job wants, and returns whether there are any. */
+static bool turn_on(hotfix_set fixes)
+{
+    bool wanted = false;
+    for (int fix = 0; fix < HOTFIX_COUNT; fix++) {
+        const struct hotfix_entry *entry = &hotfix_catalogue[fix];
+        bool observes = entry->cannot_repair || hotfix_in(hotfix->switched_to_observe, fix);
+        if (!hotfix_in(fixes, fix) || !hotfix_in(hotfix->needed, fix) ||
+            !hotfix_in(hotfix->switched_on, fix) || (observes && entry->cannot_observe))
+            continue;
+        hotfix_add(observes ? &hotfix->observed : &hotfix->on, fix);
+        wanted = true;
+    }
+    return wanted;
+}
+
 int hotfix_open(enum hotfix_plugin plugin)
 {
     if (!hotfix->switches_read)
@@ -128,20 +144,19 @@ int hotfix_open(enum hotfix_plugin plugin)
     if (hotfix->host_problem[0])
         return OMPI_ERR_NOT_AVAILABLE;
 
-    bool wanted = false;
-    for (int fix = 0; fix < HOTFIX_COUNT; fix++) {
-        const struct hotfix_entry *entry = &hotfix_catalogue[fix];
-        bool observes = entry->cannot_repair || hotfix_in(hotfix->switched_to_observe, fix);
-        if (entry->plugin != plugin || !hotfix_in(hotfix->needed, fix) ||
-            !hotfix_in(hotfix->switched_on, fix) || (observes && entry->cannot_observe))
-            continue;
-        hotfix_add(observes ? &hotfix->observed : &hotfix->on, fix);
-        wanted = true;
-    }
-    /* On 4.1 the hook opens before the runtime starts. It joins later. */
-    if (plugin == HOTFIX_HOOK)
+    hotfix_set own = hotfix_fixes_of(plugin);
+    /* io opens after the record is published, so the hook speaks for these; see file_vote.h. */
+    hotfix_set promised = hotfix_intersection(hotfix_fixes_of(HOTFIX_IO), hotfix->peer_fixes);
+    if (plugin == HOTFIX_HOOK) {
+        /* On 4.1 the hook opens before the runtime starts. It joins later. */
+        turn_on(hotfix_union(own, promised));
         return OMPI_SUCCESS;
-    hotfix_join_job();
+    }
+    bool wanted = turn_on(hotfix->loaded[HOTFIX_HOOK] ? own : hotfix_without(own, promised));
+    if (plugin == HOTFIX_IO)
+        hotfix_log_open();
+    else
+        hotfix_join_job();
     return wanted ? OMPI_SUCCESS : OMPI_ERR_NOT_AVAILABLE;
 }
 

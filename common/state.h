@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
-/* What the four plugins of a process know together.
+/* What the five plugins of a process know together.
  *
  * Each plugin is self-contained, with its own copy of common/. The first to register owns the
  * state, and the others find it as the storage of an internal MCA variable. */
@@ -72,6 +72,7 @@ struct hotfix_state {
 
     void (*before_record)(void); /* the hook arms its fixes in it */
     bool roll_call_pending, record_published;
+    bool votes_on_files; /* see file_vote.h */
     pthread_mutex_t agreement_lock;
     _Atomic enum hotfix_verdict job_verdict;
     struct hotfix_map known_ranges;                          /* of the ranks of joined jobs */

@@ -4,6 +4,7 @@
  * An include list such as OMPI_MCA_pml=ob1 keeps every other component from being loaded, ours
  * too. Hooks open before those frameworks, so this one adds our plugin as each of them opens.
  * The job's own setting, and what its children inherit, stay as they were. */
+#include "common/file_vote.h"
 #include "common/host/components.h"
 #include "common/host/patch.h"
 #include "common/plugin.h"
@@ -20,6 +21,7 @@ extern mca_base_framework_t ompi_coll_base_framework, ompi_osc_base_framework;
 static int open_coll(mca_base_open_flag_t flags);
 static int open_osc(mca_base_open_flag_t flags);
 static int open_pml(mca_base_open_flag_t flags);
+static int open_io(mca_base_open_flag_t flags);
 
 static struct watch {
     mca_base_framework_t *framework;
@@ -28,6 +30,7 @@ static struct watch {
     [HOTFIX_COLL] = {&ompi_coll_base_framework, open_coll, NULL},
     [HOTFIX_OSC] = {&ompi_osc_base_framework, open_osc, NULL},
     [HOTFIX_PML] = {&ompi_pml_base_framework, open_pml, NULL},
+    [HOTFIX_IO] = {&ompi_io_base_framework, open_io, NULL},
 };
 
 enum {
@@ -68,6 +71,14 @@ static int open_pml(mca_base_open_flag_t flags)
     int status = open_with_plugin(HOTFIX_PML, flags);
     if (status == OMPI_SUCCESS)
         hotfix_join_job();
+    return status;
+}
+
+static int open_io(mca_base_open_flag_t flags)
+{
+    int status = open_with_plugin(HOTFIX_IO, flags);
+    if (status == OMPI_SUCCESS)
+        hotfix_keep_promise_to_vote();
     return status;
 }
 

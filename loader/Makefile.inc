@@ -13,6 +13,11 @@ loader_mca_hook_hotfix_la_SOURCES = loader/loader.c loader/names.h
 loader_mca_hook_hotfix_la_CPPFLAGS = $(PLUGIN_CPPFLAGS) -DFRAMEWORK='"hook"' -DCOMPONENT='"hotfix"'
 loader_mca_hook_hotfix_la_LDFLAGS = $(LOADER_LDFLAGS)
 
+loader_LTLIBRARIES += loader/mca_io_safefile.la
+loader_mca_io_safefile_la_SOURCES = loader/loader.c loader/names.h
+loader_mca_io_safefile_la_CPPFLAGS = $(PLUGIN_CPPFLAGS) -DFRAMEWORK='"io"' -DCOMPONENT='"safefile"'
+loader_mca_io_safefile_la_LDFLAGS = $(LOADER_LDFLAGS)
+
 loader_LTLIBRARIES += loader/mca_osc_ucxfix.la
 loader_mca_osc_ucxfix_la_SOURCES = loader/loader.c loader/names.h
 loader_mca_osc_ucxfix_la_CPPFLAGS = $(PLUGIN_CPPFLAGS) -DFRAMEWORK='"osc"' -DCOMPONENT='"ucxfix"'

@@ -17,6 +17,7 @@ dist_reproducer_SCRIPTS += reproducers/on-nodes reproducers/with-ulfm reproducer
 
 include reproducers/coll/Makefile.inc
 include reproducers/hook/Makefile.inc
+include reproducers/io/Makefile.inc
 include reproducers/known/Makefile.inc
 include reproducers/osc/Makefile.inc
 include reproducers/pml/Makefile.inc

@@ -2,6 +2,7 @@
 #include "common/host/components.h"
 
 #include "common/host/patch.h"
+#include "common/state.h"
 
 #include "opal/mca/base/mca_base_component_repository.h"
 
@@ -44,6 +45,16 @@ const mca_base_component_t *hotfix_loaded_component(mca_base_framework_t *framew
             return component;
     }
     return NULL;
+}
+
+void hotfix_substitute_component(mca_base_framework_t *framework, const mca_base_component_t *copy)
+{
+    mca_base_component_list_item_t *item;
+    OPAL_LIST_FOREACH (item, &framework->framework_components, mca_base_component_list_item_t)
+        if (strcmp(item->cli_component->mca_component_name, copy->mca_component_name) == 0)
+            HOTFIX_WRITE(item->cli_component, copy);
+    HOTFIX_VERBOSE(HOTFIX_VERBOSE_SET_UP, "replaced the query of %s/%s", copy->mca_type_name,
+                   copy->mca_component_name);
 }
 
 void hotfix_include_stock(mca_base_framework_t *framework, const char *names)

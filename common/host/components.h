@@ -14,6 +14,18 @@ bool hotfix_includes(const mca_base_framework_t *framework, const char *name);
 const mca_base_component_t *hotfix_loaded_component(mca_base_framework_t *framework,
                                                     const char *name);
 
+extern mca_base_framework_t ompi_io_base_framework;
+
+/* Open MPI opens the io framework on first use. */
+static inline bool hotfix_files_are_used(void)
+{
+    return mca_base_framework_is_open(&ompi_io_base_framework);
+}
+
+/* Puts a changed copy of a loaded component in its place in the framework's list. Open MPI closes
+ * and unloads it by its name, so nothing has to be put back. */
+void hotfix_substitute_component(mca_base_framework_t *framework, const mca_base_component_t *copy);
+
 /* For a register function: loads the stock components `names` too, and adds them to the include
  * list, as if the user had named them. Works on a host of any series or layout. */
 void hotfix_include_stock(mca_base_framework_t *framework, const char *names);

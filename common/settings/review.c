@@ -79,7 +79,8 @@ static bool is_meant_for_us(const char *name)
         return false;
     return strcasestr(name, "hotfix") || strcasestr(name, "safebasic") ||
            strcasestr(name, "ucxfix") || strcasestr(name, "pml_sync") ||
-           hotfix_find(name, strlen(name)) != HOTFIX_COUNT || likely_meant(name);
+           strcasestr(name, "safefile") || hotfix_find(name, strlen(name)) != HOTFIX_COUNT ||
+           likely_meant(name);
 }
 
 /* Returns a checksum of what the value means. */

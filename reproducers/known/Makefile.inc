@@ -1,26 +1,18 @@
 # SPDX-License-Identifier: BSD-3-Clause
 reproduce_SOURCES += \
-    reproducers/known/atomic_mode_ignored.c \
     reproducers/known/cm_bsend_restart.c \
     reproducers/known/cm_truncated_receive.c \
     reproducers/known/create_group_wildcard.c \
     reproducers/known/dist_graph_on_cart.c \
     reproducers/known/dist_graph_reordered.c \
     reproducers/known/empty_type_truncation.c \
-    reproducers/known/external32_records.c \
     reproducers/known/info_empty_value.c \
-    reproducers/known/iread_eof.c \
     reproducers/known/isendrecv_truncation.c \
-    reproducers/known/iwrite_refused.c \
-    reproducers/known/lib/files.c \
-    reproducers/known/lib/files.h \
     reproducers/known/lib/partitioned.c \
     reproducers/known/lib/partitioned.h \
     reproducers/known/lib/truncated.h \
     reproducers/known/lib/workaround.h \
-    reproducers/known/long_file_path.c \
     reproducers/known/neighbor_allgather_one_way.c \
-    reproducers/known/one_letter_file.c \
     reproducers/known/overlapping_idup.c \
     reproducers/known/parrived_inactive.c \
     reproducers/known/partitioned_bystander.c \
@@ -31,19 +23,9 @@ reproduce_SOURCES += \
     reproducers/known/partitioned_unstarted.c \
     reproducers/known/persistent_error_frees.c \
     reproducers/known/persistent_error_lost.c \
-    reproducers/known/preallocate_overwrites.c \
-    reproducers/known/preallocate_write_only.c \
     reproducers/known/proc_null_arguments.c \
-    reproducers/known/read_all_eof.c \
     reproducers/known/blocks_over_4g.c \
     reproducers/known/monitoring_intercomm.c \
-    reproducers/known/seek_end_long_file.c \
-    reproducers/known/seek_end_view.c \
-    reproducers/known/seek_shared_end.c \
-    reproducers/known/sync_other_file.c \
-    reproducers/known/topo_map_surplus.c \
-    reproducers/known/write_all_holes.c \
-    reproducers/known/write_all_race.c \
-    reproducers/known/write_all_refused.c
+    reproducers/known/topo_map_surplus.c
 
 dist_reproducer_DATA += reproducers/known.cases

@@ -10,7 +10,7 @@ from support import cases, install, jobs
 
 JOB = install.BUILD / "job-common"
 ALL = {"coll", "osc", "pml", "hook"}
-FILES = ["coll_safebasic", "osc_ucxfix", "pml_sync", "hook_hotfix"]
+FILES = ["coll_safebasic", "osc_ucxfix", "pml_sync", "io_safefile", "hook_hotfix"]
 STOCK_LISTS = {**cases.variables("osc-ucx"), "OMPI_MCA_coll": "self,basic,libnbc"}
 NAMED = {**STOCK_LISTS, "OMPI_MCA_coll": "safebasic,self,basic,libnbc", "OMPI_MCA_osc": "ucxfix",
          "OMPI_MCA_pml": "ob1,sync"}

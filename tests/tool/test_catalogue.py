@@ -33,7 +33,7 @@ def test_list_keeps_the_fixes_apart_from_the_other_defects():
         ", ".join(entry["consequences"]) for entry in [*fixes.values(), *known.values()]]
     assert re.findall(r"Cannot observe: (.*)", text) == [
         fix["cannot_observe"] for fix in fixes.values() if fix["cannot_observe"]]
-    assert known["write_all_holes"]["consequences"] == ["silent wrong data"]
+    assert fixes["write_all_race"]["consequences"] == ["silent wrong data"]
 
 
 def test_each_entry_is_complete_and_can_be_found():
@@ -80,7 +80,7 @@ def test_every_spelling_of_a_call_finds_the_same():
 def test_the_closest_entry_comes_first():
     for text, first in [
             ("MPI_Ialltoallv", "alltoall_in_place"), ("MPI_Comm_idup", "overlapping_idup"),
-            ("MPI_File_iwrite_all", "write_all_holes"), ("Win.Attach", "ucx_attach_refcount"),
+            ("MPI_File_preallocate", "file_preallocate"), ("Win.Attach", "ucx_attach_refcount"),
             ("mpi_err_win", "rma_single_process"), ("invalid window", "rma_single_process"),
             ("*** An error occurred in MPI_Recv\n*** MPI_ERR_TRUNCATE", "truncated_receive"),
             ("[ 2] libmpi.so.40(mca_coll_basic_scatter_inter+0x1f)", "inter_scatter_wait"),

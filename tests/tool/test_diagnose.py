@@ -65,7 +65,7 @@ def test_a_failure_that_is_not_ours():
 
 
 def test_a_job_that_never_loads_the_plugins():
-    job = diagnose(*ONCE, "--", "env", "-u", *jobs.PLUGIN_PATH, *reproducer(1, "seek_end_view"))
+    job = diagnose(*ONCE, "--", "env", "-u", *jobs.PLUGIN_PATH, *reproducer(1, "file_positions"))
     assert_verdict(job, "No rank had a fix on, so every run was as on stock.", status=1)
 
 

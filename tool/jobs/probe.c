@@ -76,6 +76,8 @@ int main(int argc, char **argv)
     MPI_Comm_rank(MPI_COMM_WORLD, &rank);
     MPI_Comm_size(MPI_COMM_WORLD, &size);
     MPI_Allreduce(&one, &total, 1, MPI_INT, MPI_SUM, MPI_COMM_WORLD);
+    /* Open MPI loads its io components on first use. No file can have this name. */
+    MPI_File_delete("/proc/self/none", MPI_INFO_NULL);
     describe_process(rank);
     MPI_Finalize();
     return total == size ? EXIT_SUCCESS : EXIT_FAILURE;

@@ -1,0 +1,44 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
+/* Facts of MPI-IO in Open MPI 5.0. */
+#ifndef HOTFIX_HOST_SERIES_IO_H
+#define HOTFIX_HOST_SERIES_IO_H
+
+#include "common/state.h"
+
+#include "ompi/file/file.h"
+#include "ompi/mca/common/ompio/common_ompio.h"
+
+#define HOTFIX_IO_API MCA_IO_BASE_VERSION_2_0_0
+#define HOTFIX_IO_TABLE(handle) ((handle)->f_io_selected_module.v2_0_0)
+
+typedef mca_io_base_component_2_0_0_t hotfix_io_component;
+typedef mca_io_base_module_2_0_0_t hotfix_io_table;
+typedef int hotfix_io_count;
+
+/* A field of ompio_file_t that comes after f_filename, and one that describes the view. */
+#define HOTFIX_OMPIO(ompio, field) ((ompio)->field)
+#define HOTFIX_OMPIO_VIEW(ompio, field) ((ompio)->field)
+
+enum {
+    HOTFIX_OMPIO_SKIPS_LATER_READS = true,    /* in a sieved write */
+    HOTFIX_OMPIO_LOCKS_IN_ATOMIC_MODE = true, /* around each call of the fbtl */
+    HOTFIX_OMPIO_RETURNS_FBTL_ERRORS = true   /* from a blocking independent access */
+};
+
+/* Whether a sieved read takes the end of its last piece for the end of all. */
+static inline bool hotfix_ompio_misses_nested_pieces(void)
+{
+    return false;
+}
+
+static inline bool hotfix_ompio_overruns_on_long_paths(void)
+{
+    return hotfix->release.patch < 10;
+}
+
+static inline bool hotfix_ompio_misreads_one_letter(void)
+{
+    return hotfix->release.patch < 4;
+}
+
+#endif

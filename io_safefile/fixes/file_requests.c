@@ -1,0 +1,63 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
+/* ompio's nonblocking accesses divide by zero if the datatype is empty. MPI_Request_free releases
+ * the memory of a transfer that still moves, and drops its later pieces. A read in external32 or
+ * into device memory is unpacked only when its request is freed. That is too late after
+ * MPI_Request_get_status, and the program may have freed the datatype.
+ *
+ * We pass a count of 0, wait before freeing, and unpack on completion. The engine holds the
+ * datatype.
+ *
+ * Upstream: no report found. */
+#include "io_safefile/lib/descriptor.h"
+
+static enum hotfix_finding detect_empty(struct file *file, const struct call *call)
+{
+    (void)file;
+    return call->count > 0 && call->type->super.size == 0 ? HOTFIX_HIT : HOTFIX_SOUND;
+}
+
+static ssize_t access_nothing(struct file *file, const struct call *call)
+{
+    struct call nothing = *call;
+    nothing.count = 0;
+    return pass_on(file, &nothing);
+}
+
+static enum hotfix_finding detect_early_end(struct file *file, const struct call *call)
+{
+    (void)file;
+    return REQUEST_COMPLETE(call->transfer->request) ? HOTFIX_SOUND : HOTFIX_EXPOSED;
+}
+
+static ssize_t wait_and_free(struct file *file, const struct call *call)
+{
+    while (!REQUEST_COMPLETE(call->transfer->request))
+        opal_progress();
+    return pass_on(file, call);
+}
+
+static ssize_t unpack_when_over(struct file *file, const struct call *call)
+{
+    ompi_request_t *request = call->transfer->request;
+    bool is_over = pass_on(file, call);
+    if (is_over && hotfix_ompio_stages_read(request) &&
+        found(file, FIX_file_requests, HOTFIX_EXPOSED, call))
+        hotfix_ompio_unpack_read(request);
+    return is_over;
+}
+
+static const struct io_rule polling = {
+    .actions = ON(POLL), .traits = ALWAYS, .watch = unpack_when_over};
+static const struct io_rule empty_type = {.actions = ON(READ) | ON(WRITE),
+                                          .traits = NONBLOCKING,
+                                          .detect = detect_empty,
+                                          .repair = access_nothing};
+static const struct io_rule freeing = {.actions = ON(FREE_REQUEST),
+                                       .traits = ALWAYS,
+                                       .detect = detect_early_end,
+                                       .repair = wait_and_free};
+
+const struct io_fix file_requests_fix = {
+    .base = {.id = FIX_file_requests},
+    .rules = RULES(&empty_type, &freeing, &polling),
+};

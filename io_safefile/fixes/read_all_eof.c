@@ -1,0 +1,64 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
+/* The status of a collective read holds the count that was asked for, even if the file ends
+ * sooner. The rest of the buffer then gets whatever the aggregator's memory held.
+ *
+ * We work the count out from the file's size, and have the aggregators send zeros for the rest. The
+ * size is taken after the read, since only by then have the other ranks' earlier writes arrived.
+ *
+ * Upstream: ompi#14015 and ompi#12973. */
+#include "io_safefile/lib/batches.h"
+#include "io_safefile/lib/descriptor.h"
+#include "io_safefile/lib/view.h"
+
+static ssize_t correct_count(struct file *file, const struct call *call)
+{
+    /* Stock's independent read counts right, and only MPI_File_read_all overwrites that. */
+    bool is_counted = !file->aggregates && (call->form & (AT_OFFSET | SHARED));
+    if (is_counted || (call->form & NONBLOCKING) || call->status == MPI_STATUS_IGNORE)
+        return pass_on(file, call);
+    struct call read = *call;
+    int status = repairs(file, FIX_read_all_eof) ? fix_offset(file, &read, NULL) : MPI_SUCCESS;
+    if (status != MPI_SUCCESS || (read.form & SHARED))
+        return status != MPI_SUCCESS ? status : pass_on(file, call);
+
+    MPI_Offset start = start_of(file, &read), end = start + bytes_in_file(file, &read);
+    status = (int)pass_on(file, &read);
+    if (status != MPI_SUCCESS || start == end || position_of(file, file->min_size) >= end ||
+        file_size(file) < 0)
+        return status;
+    MPI_Offset file_end = position_of(file, file->min_size);
+    if (file_end < end && found(file, FIX_read_all_eof, HOTFIX_HIT, call))
+        call->status->_ucount = (size_t)OMPIO_MAX(file_end - start, 0);
+    return status;
+}
+
+/* This also serves fcoll/two_phase, which reads a span before it writes that. */
+static ssize_t clear_rest(struct file *file, const struct call *call)
+{
+    const struct batch *batch = call->batch;
+    ssize_t result = pass_on(file, call);
+    if (batch->request || result < 0 || (size_t)result == bytes_of_batch(batch) ||
+        !repairs(file, FIX_read_all_eof))
+        return result;
+    MPI_Offset size = file_size(file);
+    for (int i = 0; i < batch->count && size >= 0; i++) {
+        const hotfix_piece *piece = &batch->pieces[i];
+        size_t present = (size_t)OMPIO_MAX(size - hotfix_piece_start(piece), 0);
+        /* Another aggregator may have made the file longer since. */
+        if (batch->count == 1)
+            present = (size_t)result;
+        if (present < piece->length)
+            memset((char *)piece->memory_address + present, 0, piece->length - present);
+    }
+    return result;
+}
+
+static const struct io_rule count = {
+    .actions = ON(READ), .traits = COLLECTIVE, .watch = correct_count};
+static const struct io_rule rest = {
+    .actions = ON(READ_BATCH), .traits = AGGREGATED, .watch = clear_rest};
+
+const struct io_fix read_all_eof_fix = {
+    .base = {.id = FIX_read_all_eof},
+    .rules = RULES(&count, &rest),
+};

@@ -6,6 +6,7 @@
 
 #include "opal/mca/base/mca_base_component_repository.h"
 
+#include <dlfcn.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -74,17 +75,33 @@ void hotfix_include_stock(mca_base_framework_t *framework, const char *names)
     free(users);
 }
 
+static mca_base_component_repository_item_t *file_of(mca_base_framework_t *framework,
+                                                     const char *name)
+{
+    opal_list_t *files;
+    if (mca_base_component_repository_get_components(framework, &files) != OPAL_SUCCESS)
+        return NULL;
+    mca_base_component_repository_item_t *file;
+    OPAL_LIST_FOREACH (file, files, mca_base_component_repository_item_t)
+        if (strcmp(file->ri_name, name) == 0)
+            return file;
+    return NULL;
+}
+
+void hotfix_open_component_file(mca_base_framework_t *framework, const char *name)
+{
+    const mca_base_component_repository_item_t *file = file_of(framework, name);
+    if (file)
+        (void)dlopen(file->ri_path, RTLD_LAZY | RTLD_GLOBAL);
+}
+
 bool hotfix_load_plugin(mca_base_framework_t *framework, const char *name)
 {
     if (hotfix_loaded_component(framework, name))
         return true;
-    opal_list_t *files;
-    if (mca_base_component_repository_get_components(framework, &files) != OPAL_SUCCESS)
-        return false;
-    mca_base_component_repository_item_t *file;
-    OPAL_LIST_FOREACH (file, files, mca_base_component_repository_item_t)
-        if (strcmp(file->ri_name, name) == 0)
-            mca_base_component_repository_open(framework, file);
+    mca_base_component_repository_item_t *file = file_of(framework, name);
+    if (file)
+        mca_base_component_repository_open(framework, file);
     const mca_base_component_t *plugin = hotfix_loaded_component(framework, name);
     return plugin && plugin->mca_register_component_params() == OPAL_SUCCESS;
 }

@@ -37,4 +37,7 @@ bool hotfix_load_plugin(mca_base_framework_t *framework, const char *name);
  * on failure. No other thread may be using the framework. */
 const mca_base_component_t *hotfix_load_unlisted(mca_base_framework_t *framework, const char *name);
 
+/* Maps a component's file and its libraries for good, if it has one. The component does not run. */
+void hotfix_open_component_file(mca_base_framework_t *framework, const char *name);
+
 #endif

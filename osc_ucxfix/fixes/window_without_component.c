@@ -6,13 +6,13 @@
  * we make a window of our own on UCP: lib/own_window/.
  *
  * Upstream: ompi#11466. */
+#include "common/host/components.h"
 #include "common/host/runtime.h"
 #include "common/lib/clock.h"
 #include "common/message.h"
 #include "osc_ucxfix/lib/descriptor.h"
 #include "osc_ucxfix/lib/replacement.h"
 
-#include <dlfcn.h>
 #include <stdlib.h>
 
 enum {
@@ -73,14 +73,12 @@ static int provide(const struct creation *new, enum stock_component *component)
     return status;
 }
 
-/* UCX stays loaded. If it is missing, the window fails on all ranks. Its memory hooks look for libc
- * behind their own library, and hang unless that is opened first. */
+/* osc/ucx's file brings the UCX that belongs to this install. Without it the window fails. */
 static int replace(struct window *window, const struct creation *new)
 {
     if (!OWN_HAS_UCP)
         return OPAL_ERR_TAKE_NEXT_OPTION;
-    if (dlopen("libucm.so.0", RTLD_LAZY | RTLD_GLOBAL))
-        (void)dlopen("libucp.so.0", RTLD_LAZY | RTLD_GLOBAL);
+    hotfix_open_component_file(&ompi_osc_base_framework, stock_name(STOCK_UCX));
     return replace_with_own(window, new, FIX_window_without_component, OMPI_ERR_NOT_SUPPORTED);
 }
 

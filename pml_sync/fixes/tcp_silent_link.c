@@ -11,6 +11,7 @@
 #include "pml_sync/lib/descriptor.h"
 #include "pml_sync/lib/parameters.h"
 #include "pml_sync/lib/tcp/attempts.h"
+#include "pml_sync/lib/tcp/held_fragments.h"
 #include "pml_sync/lib/tcp/judgements.h"
 #include "pml_sync/lib/tcp/peers.h"
 #include "pml_sync/lib/tcp/steering.h"
@@ -28,7 +29,8 @@ static bool library_replaces_sockets(void)
            duplicating.dli_fbase != other.dli_fbase;
 }
 
-/* A progress thread connects while the program computes, and we could not. */
+/* A progress thread connects while the program computes, and we could not. With fault tolerance, a
+ * send to a lost process ends by itself, and ob1 reuses the request of the fragment that we hold. */
 static const char *why_unused(unsigned components)
 {
     const int *has_thread =
@@ -36,6 +38,8 @@ static const char *why_unused(unsigned components)
     (void)components;
     if (has_thread && *has_thread)
         return "btl/tcp connects in a thread of its own";
+    if (tolerates_faults())
+        return "with fault tolerance, a connection that fails means a lost process";
     return library_replaces_sockets() ? "a preloaded library replaces the kernel's sockets" : NULL;
 }
 

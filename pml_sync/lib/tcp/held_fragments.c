@@ -64,8 +64,7 @@ struct held_fragments *release_fragments(endpoint_t *(*decide)(struct link *))
     return released;
 }
 
-/* With fault tolerance, btl/tcp's failure reports a lost process, which ends the operation. */
-static bool tolerates_faults(void)
+bool tolerates_faults(void)
 {
     const bool *enabled =
         hotfix_storage_as(hotfix_variable("mpi_ft_enable"), MCA_BASE_VAR_TYPE_BOOL);

@@ -33,6 +33,9 @@ int pass_on_fragments(struct held_fragments *released,
 
 bool any_fragment_is_held(void);
 
+/* btl/tcp's failure then reports a lost process, which ends the operation. It needs no lock. */
+bool tolerates_faults(void);
+
 void drop_held_fragments(struct link *link);
 
 #endif

@@ -34,6 +34,7 @@ mca_io_safefile_la_SOURCES += \
     io_safefile/fixes/external32_sizes/fix.c \
     io_safefile/fixes/external32_sizes/stored_type.c \
     io_safefile/fixes/external32_sizes/stored_type.h \
+    io_safefile/fixes/fcoll_memory_types.c \
     io_safefile/fixes/file_names.c \
     io_safefile/fixes/file_positions.c \
     io_safefile/fixes/file_preallocate.c \
@@ -41,6 +42,7 @@ mca_io_safefile_la_SOURCES += \
     io_safefile/fixes/iread_eof.c \
     io_safefile/fixes/read_all_eof.c \
     io_safefile/fixes/shared_pointer_overflow.c \
+    io_safefile/fixes/sharedfp_individual.c \
     io_safefile/fixes/sieved_read.c \
     io_safefile/fixes/file_sync.c \
     io_safefile/fixes/write_all_holes.c \

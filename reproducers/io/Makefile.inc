@@ -3,6 +3,7 @@ reproduce_SOURCES += \
     reproducers/io/atomic_mode_ignored.c \
     reproducers/io/external32_records.c \
     reproducers/io/external32_sizes.c \
+    reproducers/io/fcoll_memory_types.c \
     reproducers/io/file_names.c \
     reproducers/io/file_positions.c \
     reproducers/io/file_preallocate.c \
@@ -14,6 +15,7 @@ reproduce_SOURCES += \
     reproducers/io/lib/forms.h \
     reproducers/io/read_all_eof.c \
     reproducers/io/shared_pointer_overflow.c \
+    reproducers/io/sharedfp_individual.c \
     reproducers/io/sieved_read.c \
     reproducers/io/file_sync.c \
     reproducers/io/write_all_holes.c \

@@ -204,8 +204,9 @@ REPRODUCER(refused)
     if (descriptor < 0)
         give_up("cannot make a file: %s", strerror(errno));
     MUST(MPI_Barrier(MPI_COMM_WORLD));
+    /* Half of the variants give each form every combination of three of their four traits. */
     for (int variant = 0; variant < VARIANTS; variant++)
-        for (int form = 0; form < FORMS; form++)
+        for (int form = __builtin_parity((unsigned)variant); form < FORMS; form += 2)
             try_form(&forms[form], variant, values);
     try_growing(MPI_File_preallocate, "MPI_File_preallocate");
     if (!has_argument("full"))

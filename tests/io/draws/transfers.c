@@ -217,11 +217,16 @@ static void check_count(const struct access *access)
           plan->whole);
 }
 
-static void check_memory(struct access *access)
+/* MPI does not say what a short read leaves in the rest of the buffer. ompio fills that from a
+ * buffer of its own in some blocking calls. */
+static void check_memory(const struct draw *draw, struct access *access)
 {
     const struct plan *plan = &access->plan;
     long size = plan->kind->in_memory.size, at = 0;
-    long undefined = ALLOWED(short_untouched) ? plan->is_cut : plan->items - plan->whole;
+    bool is_staged =
+        plan->form->timing == BLOCKING && (plan->form->is_collective || draw->is_external);
+    long undefined =
+        ALLOWED(short_untouched) && !is_staged ? plan->is_cut : plan->items - plan->whole;
     FOR_EACH_PIECE(piece, &access->map, plan->whole * size, undefined * size)
     {
         memcpy(access->wanted + piece.offset, access->memory + piece.offset, (size_t)piece.length);
@@ -245,11 +250,11 @@ static void free_access(struct access *access)
     free(access);
 }
 
-static void end_access(struct access *access)
+static void end_access(const struct draw *draw, struct access *access)
 {
     require_success(end_call(&access->call), access->call.name);
     check_count(access);
-    check_memory(access);
+    check_memory(draw, access);
     free_access(access);
 }
 
@@ -346,7 +351,7 @@ void transfer(struct draw *draw)
     while (begun < rounds && (!round.met_the_end || ALLOWED(short_positions)))
         pending[begun++] = begin_round(draw, &round);
     while (begun > 0)
-        end_access(pending[--begun]);
+        end_access(draw, pending[--begun]);
     if (round.met_the_end && !ALLOWED(short_positions) && !is_sequential(draw))
         restore_positions(draw);
 }
@@ -362,7 +367,7 @@ static void write_in_race(const struct draw *draw, struct plan plan, long key)
     spell_plan(draw, 0, &plan);
     plan.data = allocate((size_t)bytes_of(&plan));
     fill_for_rank(&plan, key, draw->self);
-    end_access(begin_access(draw, plan, random_style(draw, 0)));
+    end_access(draw, begin_access(draw, plan, random_style(draw, 0)));
 }
 
 /* The model takes the data of the rank, among `candidates`, that the file has at the plan's place.

@@ -122,6 +122,16 @@ static void arrange(struct draw *draw, struct view *views)
         views[below(draw->ranks)].layout = dense_layout(0);
 }
 
+/* MPI_File_set_view refuses a filetype whose blocks would overlap in memory. */
+static void count_in_elements(struct layout *layout)
+{
+    if (layout->shape == SHAPE_HVECTOR)
+        layout->shape = SHAPE_VECTOR;
+    if (layout->shape > SHAPE_INDEXED)
+        layout->shape = SHAPE_INDEXED;
+    layout->copies = 1;
+}
+
 void set_views(struct draw *draw)
 {
     struct view views[MOST_RANKS];
@@ -134,6 +144,8 @@ void set_views(struct draw *draw)
     for (int rank = 0; rank < draw->ranks; rank++) {
         if (is_sequential(draw))
             views[rank].displacement = current;
+        if (element->size < draw->etype->in_memory.size)
+            count_in_elements(&views[rank].layout);
         make_map(&draw->views[rank], &views[rank].layout, element, views[rank].displacement);
         SPELL(draw, "rank %d: MPI_File_set_view at %ld, %s, %s of %s", rank,
               views[rank].displacement, representation, describe(&views[rank].layout),

@@ -152,7 +152,7 @@ test_packages=(gcc libc6-dev make autoconf automake libtool libcmocka-dev libjan
     python3-pytest python3-pytest-xdist iproute2 nftables xz-utils debian-archive-keyring)
 debian_mpi_packages=(openmpi-bin libopenmpi-dev libucx-dev python3-mpi4py iproute2 nftables hostname)
 real_world_packages=(hpcc netpipe-openmpi libcoarrays-openmpi-dev libcaf-openmpi-3
-    scalapack-mpi-test libhdf5-openmpi-dev libhdf5-doc hdf5-tools gfortran
+    scalapack-mpi-test libhdf5-openmpi-dev libhdf5-doc hdf5-tools libpnetcdf-dev pnetcdf-bin gfortran
     slurmctld slurmd slurm-client slurm-wlm-basic-plugins munge)
 science_packages=(python3-h5py-mpi python3-petsc4py lammps nwchem-openmpi nwchem-data cp2k cp2k-data)
 

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: BSD-3-Clause
-"""The randomized test of files. HOTFIX_DRAWS is the number on each platform, HOTFIX_SEED the seed."""
+"""Random draws of files. HOTFIX_DRAWS is the number on each platform, and HOTFIX_SEED the seed."""
 import os
 import re
 import shlex

@@ -288,9 +288,10 @@ def test_a_directory_that_a_node_lacks_is_no_defect(copy, tmp_path):
     shared.mkdir()
     local.mkdir()
     node = script(tmp_path / "node", f"""[ "$OMPI_COMM_WORLD_RANK" = 0 ] ||
-        exec unshare --mount sh -c 'mount -t tmpfs tmpfs {local} && exec "$@"' sh "$@"; exec "$@" """)
-    launcher = script(tmp_path / "launcher",
-                      f'TMPDIR={tmp_path} exec {copy.reproducers}/on-nodes 1,1 "$1" "$2" {node} "${{@:3}}"')
+        exec unshare --mount sh -c 'mount -t tmpfs tmpfs {local} && exec "$@"' sh "$@"
+        exec "$@" """)
+    launcher = script(tmp_path / "launcher", f"""export TMPDIR={tmp_path}
+        exec {copy.reproducers}/on-nodes 1,1 "$1" "$2" {node} "${{@:3}}" """)
     set_table(copy, "- 2 quick,files - idup_is_local")
 
     def case(*options):

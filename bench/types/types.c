@@ -51,7 +51,7 @@ int main(int argc, char **argv)
                  {"sum_double", reduce, MPI_DOUBLE, MPI_SUM},
                  {"external_long", pack_and_unpack, MPI_LONG, MPI_OP_NULL},
                  {"external_double", pack_and_unpack, MPI_DOUBLE, MPI_OP_NULL}};
-    const int sizes[] = {8, 64 << 10, LARGEST};
+    const int sizes[] = {8, 8 << 10, 64 << 10, LARGEST};
     MPI_Init(&argc, &argv);
     in = aligned_alloc(4096, LARGEST);
     out = aligned_alloc(4096, LARGEST);

@@ -24,6 +24,12 @@ enum {
     HOTFIX_SPARE_KERNEL_SLOT = OMPI_OP_BASE_TYPE_INTEGER8
 };
 
+/* Bits of op_avx_support: the instructions that op/avx uses, of those that the CPU has. */
+enum {
+    HOTFIX_AVX2 = 0x20,
+    HOTFIX_AVX512 = 0x100
+};
+
 /* It is negative for a type that has none. */
 static inline int *hotfix_kernel_slot(const ompi_datatype_t *predefined)
 {

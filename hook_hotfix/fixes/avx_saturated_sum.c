@@ -2,11 +2,13 @@
 /* ompi_op_avx_2buff_sum_uint8_t and its like add integers of 8 and 16 bits with instructions that
  * saturate, and the items left over with C's addition, which wraps.
  *
- * op/avx's kernels for three buffers wrap throughout, and are as fast. They read each item before
- * they write it, so the sum goes to them with one buffer named twice.
+ * op/avx's kernels for three buffers wrap throughout. They read each item before they write it, so
+ * the sum goes to them with one buffer named twice. Their loops are so short that their place in
+ * memory can cost 40% of the bandwidth, so with AVX2 a longer loop of ours does most of the work.
  *
  * Upstream: ompi#8045, which was closed without a fix. */
 #include "common/host/op_kernels.h"
+#include "common/host/variables.h"
 #include "hook_hotfix/lib/descriptor.h"
 #include "hook_hotfix/lib/whole_job.h"
 
@@ -18,6 +20,7 @@ enum {
 };
 
 static struct hotfix_patches patches;
+static bool takes_steps;
 
 /* To see whether a sum overflows would cost as much as the sum. */
 static inline bool repairs(int count, int width)
@@ -29,16 +32,47 @@ static inline bool repairs(int count, int width)
     return count_repair_in_job(FIX_avx_saturated_sum);
 }
 
+#ifdef __x86_64__
+#define WITH_AVX2 __attribute__((target("avx2")))
+#else
+#define WITH_AVX2
+#endif
+
+/* Adds as many whole steps as there are, and returns how many items that is. */
+#define STEPS(name, item)                                                            \
+    WITH_AVX2 static int name(const void *in, void *sums, int count)                 \
+    {                                                                                \
+        typedef item vector __attribute__((vector_size(32), aligned(1), may_alias)); \
+        const int step = 4 * sizeof(vector) / sizeof(item);                          \
+        const vector *from = in;                                                     \
+        vector *to = sums;                                                           \
+        for (int left = count / step; left > 0; left--, from += 4, to += 4)          \
+            to[0] += from[0], to[1] += from[1], to[2] += from[2], to[3] += from[3];  \
+        return count - count % step;                                                 \
+    }
+
+STEPS(add_bytes, uint8_t)
+STEPS(add_words, uint16_t)
+
+static void wrap(const struct hotfix_kernel *stock, const char *in, char *sums, int count,
+                 int width, ompi_datatype_t **type)
+{
+    int done = !takes_steps ? 0 : (width == 1 ? add_bytes : add_words)(in, sums, count);
+    size_t at = (size_t)done * (size_t)width;
+    if (done < count)
+        stock->of_three(in + at, sums + at, sums + at, &(int){count - done}, type,
+                        stock->module_of_three);
+}
+
 #define SUM(name, width)                                                             \
     static struct hotfix_kernel stock_##name;                                        \
     static void name(const void *in, void *sums, int *count, ompi_datatype_t **type, \
                      ompi_op_base_module_t *module)                                  \
     {                                                                                \
-        const struct hotfix_kernel *stock = &stock_##name;                           \
         if (repairs(*count, width))                                                  \
-            stock->of_three(in, sums, sums, count, type, stock->module_of_three);    \
+            wrap(&stock_##name, in, sums, *count, width, type);                      \
         else                                                                         \
-            stock->of_two(in, sums, count, type, module);                            \
+            stock_##name.of_two(in, sums, count, type, module);                      \
     }
 
 SUM(sum_int8, 1)
@@ -78,6 +112,8 @@ static void disarm(void)
 
 static const char *arm(void)
 {
+    const int *level = hotfix_storage_as(hotfix_variable("op_avx_support"), MCA_BASE_VAR_TYPE_INT);
+    takes_steps = level && (*level & (HOTFIX_AVX2 | HOTFIX_AVX512)) == HOTFIX_AVX2;
     const char *obstacle = mend(MPI_INT8_T, &stock_sum_int8, sum_int8);
     obstacle = obstacle ? obstacle : mend(MPI_UINT8_T, &stock_sum_uint8, sum_uint8);
     obstacle = obstacle ? obstacle : mend(MPI_INT16_T, &stock_sum_int16, sum_int16);

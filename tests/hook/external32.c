@@ -32,7 +32,7 @@ static void encode_real(const struct field *field, char *item, char *external, u
 {
     static const struct {
         long double value;
-        char as_float[4], as_double[8], as_quad[16];
+        char as_float[16], as_double[16], as_quad[16];
     } reals[] = {
         {1.5L, "\x3f\xc0", "\x3f\xf8", "\x3f\xff\x80"},
         {-40.25L, "\xc2\x21", "\xc0\x44\x20", "\xc0\x04\x42"},

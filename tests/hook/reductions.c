@@ -7,7 +7,7 @@
 #include "tests/hook/predefined.h"
 
 enum {
-    LONGEST = 140, /* two of the widest vectors of bytes, and a rest */
+    LONGEST = 270, /* two of the longest steps over bytes, and a rest */
     LARGEST_ITEM = 32,
     VECTOR = 64,
     ROOM = LONGEST * LARGEST_ITEM + 2 * VECTOR,

@@ -30,8 +30,7 @@ def test_every_reduction_without_vectors():
 
 # The bits are those of op_avx_support. The first test has all that the CPU has.
 @AVX
-@pytest.mark.parametrize("level", [pytest.param(0x1f, id="avx"),
-                                   pytest.param(0x3f, id="avx2", marks=pytest.mark.thorough)])
+@pytest.mark.parametrize("level", [0x1f, 0x3f], ids=["avx", "avx2"])
 def test_every_reduction_with_narrower_vectors(level):
     sweep(1, LOCALLY, {"OMPI_MCA_op_avx_support": level}).assert_passed()
 

@@ -56,7 +56,7 @@ int main(int argc, char **argv)
     in = aligned_alloc(4096, LARGEST);
     out = aligned_alloc(4096, LARGEST);
     if (!in || !out)
-        MPI_Abort(MPI_COMM_WORLD, 1);
+        return MPI_Abort(MPI_COMM_WORLD, 1);
     for (size_t i = 0; i < sizeof kinds / sizeof *kinds; i++)
         for (size_t j = 0; j < sizeof sizes / sizeof *sizes; j++) {
             char name[64];

@@ -19,7 +19,6 @@ mca_hook_hotfix_la_SOURCES += \
     common/host/op_kernels.h \
     hook_hotfix/fixes/avx_saturated_sum.c \
     hook_hotfix/fixes/external32_formats.c \
-    hook_hotfix/fixes/monitoring_ignored_arguments.c \
     hook_hotfix/fixes/offset_order.c \
     hook_hotfix/fixes/pack_size_over_2g.c \
     hook_hotfix/fixes/real16_reductions.c \
@@ -29,5 +28,31 @@ mca_hook_hotfix_la_SOURCES += \
     hook_hotfix/lib/kernels.h hook_hotfix/lib/signs.h hook_hotfix/lib/whole_job.h
 
 # Topologies, bindings and constructors.
+mca_hook_hotfix_la_SOURCES += \
+    common/host/4.1/series_bindings.h \
+    common/host/5.0/series_bindings.h \
+    common/host/topologies.h \
+    hook_hotfix/fixes/create_group_topology.c \
+    hook_hotfix/fixes/create_group_wildcard.c \
+    hook_hotfix/fixes/dist_graph_on_cart.c \
+    hook_hotfix/fixes/dist_graph_reordered.c \
+    hook_hotfix/fixes/fortran_neighbor_types.c \
+    hook_hotfix/fixes/info_empty_value.c \
+    hook_hotfix/fixes/info_outlives_session.c \
+    hook_hotfix/fixes/monitoring_ignored_arguments.c \
+    hook_hotfix/fixes/neighbor_allgather_one_way.c \
+    hook_hotfix/fixes/neighbor_arguments/call.c \
+    hook_hotfix/fixes/neighbor_arguments/call.h \
+    hook_hotfix/fixes/neighbor_arguments/fix.c \
+    hook_hotfix/fixes/null_empty_buffers.c \
+    hook_hotfix/fixes/overlapping_idup.c \
+    hook_hotfix/fixes/proc_null_arguments.c \
+    hook_hotfix/fixes/session_again.c \
+    hook_hotfix/fixes/topo_empty_arrays.c \
+    hook_hotfix/fixes/topo_map_surplus.c \
+    hook_hotfix/lib/arguments.h \
+    hook_hotfix/lib/constructor_tags.h \
+    hook_hotfix/lib/graph_modules.c \
+    hook_hotfix/lib/graph_modules.h
 
 # Partitioned communication and requests.

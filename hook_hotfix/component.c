@@ -7,6 +7,7 @@
 #include "common/file_vote.h"
 #include "common/host/components.h"
 #include "common/host/patch.h"
+#include "common/host/runtime.h"
 #include "common/plugin.h"
 #include "common/report.h"
 #include "hook_hotfix/engine/fixes.h"
@@ -103,6 +104,7 @@ static int open_component(void)
 
 static int close_component(void)
 {
+    hotfix_runtime_prepare_next_session();
     disarm_fixes();
     hotfix_undo(&patches);
     return OMPI_SUCCESS;

@@ -75,6 +75,21 @@ void *hotfix_function_beside(const void *code, const char *symbol)
     return function ? function : hotfix_own_function(code, symbol);
 }
 
+size_t hotfix_function_size(const void *function)
+{
+    Dl_info ignored;
+    const ElfW(Sym) *symbol = NULL;
+    return dladdr1(function, &ignored, (void **)&symbol, RTLD_DL_SYMENT) && symbol ? symbol->st_size
+                                                                                   : 0;
+}
+
+void hotfix_keep_loaded(const void *code)
+{
+    const struct link_map *library = library_of(code);
+    if (library)
+        dlopen(library->l_name, RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE);
+}
+
 bool hotfix_in_same_object(const void *code, const void *other)
 {
     return library_of(code) == library_of(other);
@@ -130,7 +145,7 @@ static bool visit_table(const struct dl_phdr_info *object, const struct link_map
         const ElfW(Sym) *symbol = &symbols[ELF64_R_SYM(table[i].r_info)];
         const char *name = names + symbol->st_name;
         void **slot = (void **)(library->l_addr + table[i].r_offset);
-        if (symbol->st_shndx != SHN_UNDEF || strncmp(name + (*name == 'P'), "MPI_", 4) != 0 ||
+        if (symbol->st_shndx != SHN_UNDEF || strncmp(name + (*name == 'P'), "MPI", 3) != 0 ||
             (uintptr_t)slot % sizeof *slot != 0 || !holds(object, slot, PF_W))
             continue;
         struct hotfix_import import = {name, slot, is_lazy && holds(object, *slot, PF_X)};

@@ -4,6 +4,7 @@
 #define HOTFIX_HOST_IMPORTS_H
 
 #include <stdbool.h>
+#include <stddef.h>
 
 /* The pointer through which it calls `symbol`, or NULL if it imports none of that name. */
 void **hotfix_import_slot(const void *code, const char *symbol);
@@ -19,6 +20,12 @@ void *hotfix_global_function(const char *symbol);
 
 bool hotfix_in_same_object(const void *code, const void *other);
 
+/* The bytes of an exported function, or 0. */
+size_t hotfix_function_size(const void *function);
+
+/* Keeps it loaded until the process ends. */
+void hotfix_keep_loaded(const void *code);
+
 /* A number that grows whenever an object is loaded. */
 unsigned long long hotfix_objects_loaded(void);
 
@@ -28,7 +35,7 @@ struct hotfix_import {
     bool is_unbound; /* the loader will fill it at the first call */
 };
 
-/* Visits each import of MPI_* and PMPI_* in all objects but libmpi and this plugin, until `visit`
+/* Visits each import of MPI* and PMPI* in all objects but libmpi and this plugin, until `visit`
  * returns false. No object is loaded or unloaded meanwhile, so `visit` must not call dlsym. */
 bool hotfix_each_mpi_import(bool (*visit)(struct hotfix_import import, void *data), void *data);
 

@@ -65,7 +65,21 @@ char *hotfix_runtime_fetch_if_published(opal_process_name_t process, const char 
     return with_terminator(hotfix_look_up(process, key));
 }
 
+/* Under PMIx 5.0.2's gds/shmem2, a later session gets our record for one of stock's keys. */
+void hotfix_runtime_prepare_next_session(void)
+{
+#ifdef MPI_SESSION_NULL
+    if (getenv("PMIX_GDS_MODULE"))
+        setenv("PMIX_GDS_MODULE", "hash", true);
+#endif
+}
+
+bool hotfix_tolerates_faults(void)
+{
+    return &ompi_ftmpi_enabled && ompi_ftmpi_enabled;
+}
+
 bool hotfix_runtime_may_lose_ranks(void)
 {
-    return ompi_async_mpi_finalize || (&ompi_ftmpi_enabled && ompi_ftmpi_enabled);
+    return ompi_async_mpi_finalize || hotfix_tolerates_faults();
 }

@@ -20,6 +20,13 @@ void hotfix_runtime_publish(const char *key, const void *data, size_t size);
 /* For a key that `process` may never publish. */
 char *hotfix_runtime_fetch_if_published(opal_process_name_t process, const char *key);
 
+/* Call it when the runtime has been finalized, so that what we published upsets no later session.
+ */
+void hotfix_runtime_prepare_next_session(void);
+
+/* Whether the job runs with fault tolerance (ULFM). */
+bool hotfix_tolerates_faults(void);
+
 /* Whether MPI_Finalize is set to return although a rank has been lost. */
 bool hotfix_runtime_may_lose_ranks(void);
 

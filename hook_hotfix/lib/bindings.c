@@ -9,7 +9,8 @@
 
 static struct hotfix_binding *bindings;
 static size_t count;
-static _Atomic unsigned long long loads_seen;
+static unsigned long long loads_seen;
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 
 static struct hotfix_binding *binding_named(const char *name)
 {
@@ -38,11 +39,22 @@ bool add_binding(const struct library_hook *hook)
 bool redirect_bindings(void)
 {
     unsigned long long loads = hotfix_objects_loaded();
-    if (!count || loads == loads_seen)
-        return true;
-    bool done = hotfix_redirect_callers(bindings, count);
+    pthread_mutex_lock(&lock);
+    bool done = !count || loads == loads_seen || hotfix_redirect_callers(bindings, count);
     loads_seen = loads;
+    pthread_mutex_unlock(&lock);
     return done;
+}
+
+bool redirect_more_bindings(const struct library_hook *hooks)
+{
+    bool added = true;
+    pthread_mutex_lock(&lock);
+    for (; hooks->name && added; hooks++)
+        added = add_binding(hooks);
+    loads_seen = 0;
+    pthread_mutex_unlock(&lock);
+    return added && redirect_bindings();
 }
 
 void restore_bindings(void)

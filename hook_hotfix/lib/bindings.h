@@ -12,7 +12,10 @@ bool add_binding(const struct library_hook *hook);
  * again, to reach objects that were opened since; if there is none, that costs little. */
 bool redirect_bindings(void);
 
-/* Undoes both. */
+/* Does both for more calls, which no fix has hooked yet. Any thread may call it while MPI runs. */
+bool redirect_more_bindings(const struct library_hook *hooks);
+
+/* Undoes all that. */
 void restore_bindings(void);
 
 #endif

@@ -8,7 +8,6 @@ reproduce_SOURCES += \
 reproduce_SOURCES += \
     reproducers/hook/avx_saturated_sum.c \
     reproducers/hook/external32_formats.c \
-    reproducers/hook/monitoring_ignored_arguments.c \
     reproducers/hook/offset_order.c \
     reproducers/hook/pack_size_over_2g.c \
     reproducers/hook/real16_reductions.c \
@@ -18,5 +17,24 @@ reproduce_SOURCES += \
     reproducers/hook/lib/large_types.h
 
 # Topologies, bindings and constructors.
+reproduce_SOURCES += \
+    reproducers/hook/create_group_topology.c \
+    reproducers/hook/create_group_wildcard.c \
+    reproducers/hook/dist_graph_on_cart.c \
+    reproducers/hook/dist_graph_reordered.c \
+    reproducers/hook/fortran_neighbor_types.c \
+    reproducers/hook/info_empty_value.c \
+    reproducers/hook/info_outlives_session.c \
+    reproducers/hook/lib/chain.h \
+    reproducers/hook/lib/sessions.h \
+    reproducers/hook/monitoring_ignored_arguments.c \
+    reproducers/hook/neighbor_allgather_one_way.c \
+    reproducers/hook/neighbor_arguments.c \
+    reproducers/hook/null_empty_buffers.c \
+    reproducers/hook/overlapping_idup.c \
+    reproducers/hook/proc_null_arguments.c \
+    reproducers/hook/session_again.c \
+    reproducers/hook/topo_empty_arrays.c \
+    reproducers/hook/topo_map_surplus.c
 
 # Partitioned communication and requests.

@@ -2,18 +2,12 @@
 reproduce_SOURCES += \
     reproducers/known/cm_bsend_restart.c \
     reproducers/known/cm_truncated_receive.c \
-    reproducers/known/create_group_wildcard.c \
-    reproducers/known/dist_graph_on_cart.c \
-    reproducers/known/dist_graph_reordered.c \
     reproducers/known/empty_type_truncation.c \
-    reproducers/known/info_empty_value.c \
     reproducers/known/isendrecv_truncation.c \
     reproducers/known/lib/partitioned.c \
     reproducers/known/lib/partitioned.h \
     reproducers/known/lib/truncated.h \
     reproducers/known/lib/workaround.h \
-    reproducers/known/neighbor_allgather_one_way.c \
-    reproducers/known/overlapping_idup.c \
     reproducers/known/parrived_inactive.c \
     reproducers/known/partitioned_bystander.c \
     reproducers/known/partitioned_extent.c \
@@ -23,9 +17,6 @@ reproduce_SOURCES += \
     reproducers/known/partitioned_unstarted.c \
     reproducers/known/persistent_error_frees.c \
     reproducers/known/persistent_error_lost.c \
-    reproducers/known/proc_null_arguments.c \
-    reproducers/known/blocks_over_4g.c \
-    reproducers/known/monitoring_intercomm.c \
-    reproducers/known/topo_map_surplus.c
+    reproducers/known/blocks_over_4g.c
 
 dist_reproducer_DATA += reproducers/known.cases

@@ -8,5 +8,21 @@ job_types_SOURCES = tests/hook/external32.c tests/hook/predefined.c tests/hook/p
     tests/hook/reductions.c
 
 # Topologies, bindings and constructors.
+check_PROGRAMS += job-callers
+job_callers_CPPFLAGS = $(PROGRAM_CPPFLAGS)
+job_callers_LDFLAGS = $(PROGRAM_LDFLAGS) -Wl,-z,relro,-z,now
+job_callers_LDADD = libharness.la -lmpi -ldl
+job_callers_SOURCES = tests/hook/callers.c
+
+check_LTLIBRARIES += caller_library.la
+caller_library_la_CPPFLAGS = $(PROGRAM_CPPFLAGS)
+caller_library_la_LDFLAGS = $(PRELOAD_LDFLAGS) $(PROGRAM_LDFLAGS) -Wl,-z,lazy
+caller_library_la_LIBADD = -lmpi
+caller_library_la_SOURCES = tests/hook/caller_library.c
+
+check_LTLIBRARIES += hardened.la
+hardened_la_LDFLAGS = $(PRELOAD_LDFLAGS)
+hardened_la_LIBADD = -ldl
+hardened_la_SOURCES = tests/hook/hardened.c
 
 # Partitioned communication and requests.

@@ -100,7 +100,8 @@ def test_explain_knows_the_usual_words_for_a_consequence():
 
 
 def test_explain_prints_what_a_reply_needs():
-    for name, entry in [("han_rank_order", listed("fixes")), ("overlapping_idup", listed("known"))]:
+    for name, entry in [("han_rank_order", listed("fixes")),
+                        ("reconnect_on_one_port", listed("known"))]:
         text = " ".join(ask("explain", name).stdout.split())
         for field in ("symptom", "affected", "workaround", "upstream", "report",
                       "reproducer_source"):

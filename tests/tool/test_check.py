@@ -16,7 +16,7 @@ from tool_support import Copy, fails_with, script, succeeds, tool
 FIX = "inter_scatter_wait"
 DEFECT = f"{FIX} 3 basic,quick wrong|crash inter_scatter_wait 1"
 WITHOUT_FIXES = '[ "$OMPI_MCA_hotfix_disable" = all ]'
-KNOWN = "neighbor_allgather_one_way"
+KNOWN = "blocks_over_4g"
 REACHED = "echo REACHED rank 0; echo REACHED rank 1"
 ODD_NAME = "a b'\"$(x);*=%s:\\é\n-"
 ACTED = f"echo 'ompi-hotfix: process rank=0 {FIX}=active:1 problem='"

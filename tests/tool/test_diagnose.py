@@ -60,7 +60,8 @@ def test_names_the_fix_for_wrong_data_where_the_plugins_are_installed_to_observe
 
 
 def test_a_failure_that_is_not_ours():
-    assert_verdict(diagnose(*ONCE, "--", *reproducer(2, "neighbor_allgather_one_way")),
+    assert_verdict(diagnose(*ONCE, "--", *reproducer(2, "topo_map_surplus"),
+                            env={"OMPI_MCA_hotfix_redirect_imports": 0}),
                    "They do not cure it.", "All fixes: failed 1 of 1")
 
 

@@ -1,0 +1,41 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
+/* MPI_Pack, MPI_Unpack and MPI_Startall reject a null pointer for a buffer or
+ * an array of size 0, which is what an empty std::vector gives. We pass another address. That
+ * takes a test in every such call of every job, so the fix is off by default.
+ *
+ * Upstream: no report found. */
+#include "hook_hotfix/lib/arguments.h"
+
+static __typeof__(&MPI_Pack) next_pack;
+static __typeof__(&MPI_Unpack) next_unpack;
+static __typeof__(&MPI_Startall) next_startall;
+
+static inline void *accepted(const void *buffer, int size)
+{
+    return !buffer && size == 0 && repairs_rejection(FIX_null_empty_buffers, "a null, empty buffer")
+               ? empty_array()
+               : (void *)buffer;
+}
+
+static int pack(const void *data, int count, MPI_Datatype type, void *packed, int size,
+                int *position, MPI_Comm comm)
+{
+    return next_pack(data, count, type, accepted(packed, size), size, position, comm);
+}
+
+static int unpack(const void *packed, int size, int *position, void *data, int count,
+                  MPI_Datatype type, MPI_Comm comm)
+{
+    return next_unpack(accepted(packed, size), size, position, data, count, type, comm);
+}
+
+static int startall(int count, MPI_Request requests[])
+{
+    return next_startall(count, accepted((void *)requests, count));
+}
+
+const struct library_fix null_empty_buffers_fix = {
+    .base = {.id = FIX_null_empty_buffers},
+    .hooks = HOOKS({BINDING_HOOK(MPI_Pack, next_pack, pack)},
+                   {BINDING_HOOK(MPI_Unpack, next_unpack, unpack)},
+                   {BINDING_HOOK(MPI_Startall, next_startall, startall)})};

@@ -22,6 +22,7 @@ def test_every_reduction_gives_cs_answer():
     sweep(2, [*LOCALLY, "collectives", "accumulates"], {}).assert_passed()
 
 
+@pytest.mark.brief
 def test_every_reduction_without_vectors():
     job = sweep(1, LOCALLY, {"OMPI_MCA_op": "^avx"})
     job.assert_passed()
@@ -60,6 +61,7 @@ def test_ranks_agree_on_a_result_if_one_lacks_the_fixes():
     assert job.fixes("offset_order")[0].state == "stood-down" and job.hits("offset_order") == 1
 
 
+@pytest.mark.brief
 @pytest.mark.parametrize("program", ["every_external_format", "external_limits"])
 def test_external32(program):
     jobs.mpirun(1, JOB, program).assert_fixed_by("external32_formats")

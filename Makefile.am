@@ -12,15 +12,16 @@ AM_CFLAGS = $(WARNING_CFLAGS) -fvisibility=hidden -pthread
 
 # Code that runs inside Open MPI.
 PLUGIN_CPPFLAGS = $(AM_CPPFLAGS) -I$(top_srcdir)/common/host/$(OMPI_SERIES) $(OMPI_CPPFLAGS)
-# A plugin names libmpi alone, whose soname 4.1 and 5.0 share, and reaches libopen-pal through it:
+# A plugin names libmpi alone, whose soname all series share, and reaches libopen-pal through it:
 # so it loads in the wrong series too, where it can explain why it stands down. It stays mapped
 # because the host keeps pointers into it.
 PLUGIN_LDFLAGS = -module -avoid-version -shared $(MPI_LDFLAGS) -Wl,-z,now -Wl,-z,nodelete
 PLUGIN_LIBADD = libplugin.la -lmpi
 
-# Ordinary MPI programs: reproducers, tests and benchmarks.
-PROGRAM_CPPFLAGS = $(AM_CPPFLAGS) $(MPI_CPPFLAGS)
-PROGRAM_LDFLAGS = $(MPI_LDFLAGS) -Wl,-rpath,$(MPI_LIBDIR) -Wl,--enable-new-dtags
+# Ordinary MPI programs: reproducers, tests and benchmarks. They also run on 4.1, which lacks the
+# successors of the calls that 6.0 deprecates.
+PROGRAM_CPPFLAGS = $(AM_CPPFLAGS) -DOMPI_WANT_MPI_INTERFACE_WARNING=0 $(MPI_CPPFLAGS)
+PROGRAM_LDFLAGS = $(MPI_LDFLAGS) $(MPI_PROGRAM_LIBS) -Wl,-rpath,$(MPI_LIBDIR) -Wl,--enable-new-dtags
 
 bin_PROGRAMS =
 check_PROGRAMS =

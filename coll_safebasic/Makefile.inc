@@ -63,6 +63,7 @@ mca_coll_safebasic_la_SOURCES = \
     coll_safebasic/lib/views.c coll_safebasic/lib/views.h \
     common/host/4.1/series_coll.h \
     common/host/5.0/series_coll.h \
+    common/host/6.0/series_coll.h \
     common/host/coll_facts.h \
     common/host/coll_nodes.c common/host/coll_nodes.h \
     common/host/coll_request.h \

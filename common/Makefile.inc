@@ -41,6 +41,7 @@ libplugin_la_SOURCES = \
     common/fix.c common/fix.h \
     common/host/4.1/series.h common/host/4.1/series_pmix.h \
     common/host/5.0/series.h common/host/5.0/series_pmix.h \
+    common/host/6.0/large_counts.h common/host/6.0/series.h common/host/6.0/series_pmix.h \
     common/host/components.c common/host/components.h \
     common/host/comm_references.h \
     common/host/datatypes.h \
@@ -48,6 +49,7 @@ libplugin_la_SOURCES = \
     common/host/headers.h \
     common/host/host.c common/host/host.h \
     common/host/imports.c common/host/imports.h \
+    common/host/int_counts.h \
     common/host/launch.h \
     common/host/layouts.c common/host/layouts.h \
     common/host/op_tables.h \
@@ -55,6 +57,7 @@ libplugin_la_SOURCES = \
     common/host/patch.c common/host/patch.h \
     common/host/pmix_calls.c common/host/pmix_calls.h \
     common/host/runtime.c common/host/runtime.h \
+    common/host/type_contents.c common/host/type_contents.h \
     common/host/variables.c common/host/variables.h \
     common/log/caller.c common/log/caller.h \
     common/log/entry.h \

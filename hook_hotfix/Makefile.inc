@@ -31,6 +31,7 @@ mca_hook_hotfix_la_SOURCES += \
 mca_hook_hotfix_la_SOURCES += \
     common/host/4.1/series_bindings.h \
     common/host/5.0/series_bindings.h \
+    common/host/6.0/series_bindings.h \
     common/host/topologies.h \
     hook_hotfix/fixes/create_group_topology.c \
     hook_hotfix/fixes/create_group_wildcard.c \

@@ -3,7 +3,7 @@
 FILE_VOTE = \
     common/file_vote.c common/file_vote.h \
     common/host/4.1/series_io.h \
-    common/host/5.0/series_io.h \
+    common/host/5.0/series_io.h common/host/6.0/series_io.h \
     common/host/io_open.c common/host/io_open.h
 mca_hook_hotfix_la_SOURCES += $(FILE_VOTE)
 

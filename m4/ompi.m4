@@ -52,7 +52,8 @@ AC_DEFUN([HOTFIX_CHECK_OMPI], [
     AS_CASE([$OMPI_VERSION],
         [4.1.*], [OMPI_SERIES=4.1],
         [5.0.*], [OMPI_SERIES=5.0],
-        [AC_MSG_ERROR([this is Open MPI $OMPI_VERSION, and ompi-hotfix serves 4.1 and 5.0.
+        [6.0.*], [OMPI_SERIES=6.0 MPI_PROGRAM_LIBS=-lopen_mpi],
+        [AC_MSG_ERROR([this is Open MPI $OMPI_VERSION, and ompi-hotfix serves 4.1, 5.0 and 6.0.
 Name such an install with --with-ompi=PREFIX.])])
     AS_IF([test "$hotfix_ompi_debug" = yes],
         [AC_MSG_WARN([this Open MPI is a debug build, on which the plugins stand down])])
@@ -79,4 +80,5 @@ The compiler's message is in config.log.])])
     AC_SUBST([MPI_CPPFLAGS])
     AC_SUBST([MPI_LDFLAGS])
     AC_SUBST([MPI_LIBDIR])
+    AC_SUBST([MPI_PROGRAM_LIBS])
 ])

@@ -6,6 +6,7 @@ mca_osc_ucxfix_la_LIBADD = $(PLUGIN_LIBADD) -ldl
 mca_osc_ucxfix_la_SOURCES = \
     common/host/4.1/series_osc.h \
     common/host/5.0/series_osc.h \
+    common/host/6.0/series_osc.h \
     common/host/osc_blocks.c common/host/osc_blocks.h \
     common/host/osc_host.c common/host/osc_host.h \
     common/host/osc_ops.c common/host/osc_ops.h \

@@ -57,7 +57,7 @@ static int register_component(void)
 }
 
 HOTFIX_EXPORT ompi_osc_base_component_t mca_osc_ucxfix_component = {
-    .osc_version = {OMPI_OSC_BASE_VERSION_3_0_0, HOTFIX_COMPONENT(ucxfix),
+    .osc_version = {HOTFIX_OSC_API, HOTFIX_COMPONENT(ucxfix),
                     .mca_register_component_params = register_component,
                     .mca_open_component = open_component},
     .osc_init = initialize,

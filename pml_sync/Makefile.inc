@@ -6,6 +6,7 @@ mca_pml_sync_la_LIBADD = $(PLUGIN_LIBADD)
 mca_pml_sync_la_SOURCES = \
     common/host/4.1/series_pml.h \
     common/host/5.0/series_pml.h \
+    common/host/6.0/series_pml.h \
     common/host/pml_fragments.h \
     common/host/pml_requests.c \
     common/host/pml_requests.h \

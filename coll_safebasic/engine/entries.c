@@ -27,21 +27,23 @@
 /* clang-format off */
 #define SIDE(name, ...) .name = {.buffer = (char *)name##_buffer, __VA_ARGS__},
 
-#define COUNTED_PARAMETERS(side) int side##_count, ompi_datatype_t *side##_type,
+#define COUNTED_PARAMETERS(side) hotfix_count_t side##_count, ompi_datatype_t *side##_type,
 #define COUNTED(side) SIDE(side, .count = side##_count, .type = side##_type)
 
 #define VECTOR_PARAMETERS(side) \
-    const int *side##_counts, const int *side##_offsets, ompi_datatype_t *side##_type,
+    hotfix_counts_t side##_counts, hotfix_offsets_t side##_offsets, ompi_datatype_t *side##_type,
 #define VECTOR(side) \
     SIDE(side, .counts = side##_counts, .offsets = side##_offsets, .type = side##_type)
 
 #define TYPED_PARAMETERS(side) \
-    const int *side##_counts, const int *side##_offsets, ompi_datatype_t *const *side##_types,
+    hotfix_counts_t side##_counts, hotfix_offsets_t side##_offsets, \
+    ompi_datatype_t *const *side##_types,
 #define TYPED(side) \
     SIDE(side, .counts = side##_counts, .offsets = side##_offsets, .types = side##_types)
 
 #define WIDE_PARAMETERS(side) \
-    const int *side##_counts, const MPI_Aint *side##_offsets, ompi_datatype_t *const *side##_types,
+    hotfix_counts_t side##_counts, hotfix_wide_offsets_t side##_offsets, \
+    ompi_datatype_t *const *side##_types,
 #define WIDE(side) \
     SIDE(side, .counts = side##_counts, .wide_offsets = side##_offsets, .types = side##_types)
 
@@ -58,10 +60,10 @@
 #define REDUCTION_FIELDS(count_type, field) \
     SIDE(send, .field = amount, .type = type) SIDE(receive, .field = amount, .type = type) .op = op,
 
-#define ROOTED_REDUCTION_PARAMETERS() REDUCTION_PARAMETERS(int, count) int root,
-#define ROOTED_REDUCTION_FIELDS() REDUCTION_FIELDS(int, count) .root = root,
+#define ROOTED_REDUCTION_PARAMETERS() REDUCTION_PARAMETERS(hotfix_count_t, count) int root,
+#define ROOTED_REDUCTION_FIELDS() REDUCTION_FIELDS(hotfix_count_t, count) .root = root,
 
-#define BROADCAST_PARAMETERS() void *buffer, int count, ompi_datatype_t *type, int root,
+#define BROADCAST_PARAMETERS() void *buffer, hotfix_count_t count, ompi_datatype_t *type, int root,
 #define BROADCAST_FIELDS() \
     .send = {.buffer = buffer, .count = count, .type = type}, \
     .receive = {.buffer = buffer, .count = count, .type = type}, .root = root,
@@ -75,7 +77,7 @@
       safebasic_allgather, safebasic_iallgather, safebasic_allgather_init) \
     X(ALLGATHERV, allgatherv, EXCHANGE, (COUNTED, VECTOR), \
       safebasic_allgatherv, safebasic_iallgatherv, safebasic_allgatherv_init) \
-    X(ALLREDUCE, allreduce, REDUCTION, (int, count), \
+    X(ALLREDUCE, allreduce, REDUCTION, (hotfix_count_t, count), \
       safebasic_allreduce, safebasic_iallreduce, safebasic_allreduce_init) \
     X(ALLTOALL, alltoall, EXCHANGE, (COUNTED, COUNTED), \
       safebasic_alltoall, safebasic_ialltoall, safebasic_alltoall_init) \
@@ -87,7 +89,7 @@
       safebasic_barrier, safebasic_ibarrier, safebasic_barrier_init) \
     X(BCAST, bcast, BROADCAST, (), \
       safebasic_bcast, safebasic_ibcast, safebasic_bcast_init) \
-    X(EXSCAN, exscan, REDUCTION, (int, count), \
+    X(EXSCAN, exscan, REDUCTION, (hotfix_count_t, count), \
       safebasic_exscan, safebasic_iexscan, safebasic_exscan_init) \
     X(GATHER, gather, ROOTED, (COUNTED, COUNTED), \
       safebasic_gather, safebasic_igather, safebasic_gather_init) \
@@ -95,12 +97,12 @@
       safebasic_gatherv, safebasic_igatherv, safebasic_gatherv_init) \
     X(REDUCE, reduce, ROOTED_REDUCTION, (), \
       safebasic_reduce, safebasic_ireduce, safebasic_reduce_init) \
-    X(REDUCE_SCATTER, reduce_scatter, REDUCTION, (const int *, counts), \
+    X(REDUCE_SCATTER, reduce_scatter, REDUCTION, (hotfix_counts_t, counts), \
       safebasic_reduce_scatter, safebasic_ireduce_scatter, safebasic_reduce_scatter_init) \
-    X(REDUCE_SCATTER_BLOCK, reduce_scatter_block, REDUCTION, (int, count), \
+    X(REDUCE_SCATTER_BLOCK, reduce_scatter_block, REDUCTION, (hotfix_count_t, count), \
       safebasic_reduce_scatter_block, safebasic_ireduce_scatter_block, \
       safebasic_reduce_scatter_block_init) \
-    X(SCAN, scan, REDUCTION, (int, count), \
+    X(SCAN, scan, REDUCTION, (hotfix_count_t, count), \
       safebasic_scan, safebasic_iscan, safebasic_scan_init) \
     X(SCATTER, scatter, ROOTED, (COUNTED, COUNTED), \
       safebasic_scatter, safebasic_iscatter, safebasic_scatter_init) \

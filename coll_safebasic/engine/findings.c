@@ -32,7 +32,7 @@ static void describe_side(const struct side *side, const char *name, char text[P
     if (side->counts)
         snprintf(text, PART_SIZE, ", %s counts x %s", name, type);
     else
-        snprintf(text, PART_SIZE, ", %s %d x %s", name, side->count, type);
+        snprintf(text, PART_SIZE, ", %s %zu x %s", name, (size_t)side->count, type);
 }
 
 static __attribute__((cold)) void describe(const struct call *call, enum hotfix_id fix,

@@ -27,7 +27,8 @@ static void construct(safebasic_module_t *module)
 
 static void destruct(safebasic_module_t *module)
 {
-    for (int slot = 0; module->slots_taken && slot < HOTFIX_COLL_SLOTS; slot++)
+    bool holds_stock = HOTFIX_COLL_SLOTS_HOLD_REFERENCES && module->slots_taken;
+    for (int slot = 0; holds_stock && slot < HOTFIX_COLL_SLOTS; slot++)
         if (module->below[slot].module)
             OBJ_RELEASE(module->below[slot].module);
     if (!module->neighbors && !module->rooted_calls && !module->placement)
@@ -155,6 +156,20 @@ static int disable(mca_coll_base_module_t *base, ompi_communicator_t *comm)
                                                : OMPI_SUCCESS;
 }
 
+/* Where slots hold no references, each module is disabled once, from the top down, and expects to
+ * find the table as it left it. */
+static int disable_in_turn(mca_coll_base_module_t *base, ompi_communicator_t *comm)
+{
+    safebasic_module_t *module = (safebasic_module_t *)base;
+    struct hotfix_coll_slot *table = hotfix_coll_slots(comm);
+    for (int slot = 0; slot < HOTFIX_COLL_SLOTS; slot++)
+        if (table[slot].module == base)
+            HOTFIX_WRITE(table[slot], module->below[slot]);
+    OBJ_RETAIN(module);
+    keep_as_spare(module);
+    return OMPI_SUCCESS;
+}
+
 /* coll/cuda and coll/adapt hide who serves the reductions, but leave the gather alone. */
 static void note_sync_and_han(safebasic_module_t *module, ompi_communicator_t *comm)
 {
@@ -200,7 +215,7 @@ static int enable(mca_coll_base_module_t *base, ompi_communicator_t *comm)
     if (*safebasic_stock.tuned_has_rules)
         note_steering(module, comm);
     take_slots(module, comm);
-    base->coll_module_disable = disable;
+    base->coll_module_disable = HOTFIX_COLL_SLOTS_HOLD_REFERENCES ? disable : disable_in_turn;
     HOTFIX_VERBOSE(HOTFIX_VERBOSE_SET_UP, "coll/safebasic takes a communicator of %d ranks%s",
                    module->size, module->han ? ", above coll/han" : "");
     return OMPI_SUCCESS;

@@ -12,6 +12,7 @@
 
 #include <stdio.h>
 #include <string.h>
+#include <sys/param.h>
 
 enum role {
     UNKNOWN,
@@ -34,7 +35,7 @@ static enum role role_of(const char *component)
                  {"self", ONLY_SURROUNDS},
                  {"inter", ONLY_SURROUNDS},
                  {"sync", ONLY_SURROUNDS},
-                 {"cuda", ONLY_SURROUNDS},
+                 {HOTFIX_COLL_FOR_GPUS, ONLY_SURROUNDS},
                  {"ftagree", ONLY_SURROUNDS},
                  {"monitoring", ONLY_SURROUNDS},
                  {"safebasic", ONLY_SURROUNDS}};
@@ -59,8 +60,12 @@ int safebasic_find_offloads(int priority)
         const char *name = item->cli_component->mca_component_name;
         if (role_of(name) != UNKNOWN || !safebasic_number_or(name, "enable", 1))
             continue;
-        safebasic_stock.offloaded = true;
         int its = safebasic_number_or(name, "priority", 0);
+        /* Those two then take all of its calls. 6.0 has coll/xhc and coll/acoll there. */
+        if (safebasic_number_or(name, "priority", INT_MAX) <
+            MIN(safebasic_priority_of("basic"), safebasic_priority_of("libnbc")))
+            continue;
+        safebasic_stock.offloaded = true;
         int under = (its < HOTFIX_COLL_TOP_PRIORITY ? its : HOTFIX_COLL_TOP_PRIORITY) - 1;
         if (under > highest_repaired && under < priority)
             priority = under;

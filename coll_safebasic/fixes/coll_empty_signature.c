@@ -38,7 +38,7 @@ static bool has_empty_type(const struct call *call, const struct side *side)
     if (!side->used || !side->types)
         return has_one_empty_type(side);
     for (int i = 0; i < blocks_in(call, side); i++)
-        if (side->types[i]->super.size == 0 && side->counts[i] > 0)
+        if (side->types[i]->super.size == 0 && hotfix_count_at(side->counts, i) > 0)
             return true;
     return false;
 }
@@ -48,7 +48,7 @@ static bool counts_empty_elements(const struct call *call, const struct side *si
     if (!has_empty_type(call, side))
         return false;
     for (int i = 0; side->counts && i < blocks_in(call, side); i++)
-        if (side->counts[i] > 0)
+        if (hotfix_count_at(side->counts, i) > 0)
             return true;
     return side->count > 0;
 }
@@ -97,12 +97,14 @@ static void zero_counts_of(struct repair *repair, struct side *side)
     if (!side->counts)
         return;
     int blocks = blocks_in(&repair->call, side);
-    int *counts = safebasic_plan_allocate(&repair->plan, (size_t)blocks * sizeof *counts);
+    hotfix_count_t *counts =
+        safebasic_plan_allocate(&repair->plan, (size_t)blocks * sizeof *counts);
     if (!counts)
         return;
     for (int i = 0; i < blocks; i++)
-        counts[i] = side->types && side->types[i]->super.size > 0 ? side->counts[i] : 0;
-    side->counts = counts;
+        counts[i] =
+            side->types && side->types[i]->super.size > 0 ? hotfix_count_at(side->counts, i) : 0;
+    side->counts = hotfix_counts_of(counts);
 }
 
 static enum outcome zero_counts(struct repair *repair)

@@ -24,7 +24,7 @@ SPECIALISED void imitate(const struct call *call, struct side *ignored, const st
     if (is_kind(call, UNIFORM))
         ignored->count = used->count;
     else if (call->kind != ALLTOALLV && call->in_place)
-        ignored->count = used->counts[rank_in(call)];
+        ignored->count = hotfix_count_at(used->counts, rank_in(call));
 }
 
 SPECIALISED void replace_ignored_arguments(struct call *call)

@@ -80,7 +80,7 @@ static enum outcome send_own_block(struct repair *repair)
 {
     struct call *call = &repair->call;
     struct block own = block_of(&call->receive, rank_in(call));
-    call->send = (struct side){own.address, own.type, (int)own.count, .used = true};
+    call->send = (struct side){own.address, own.type, (hotfix_count_t)own.count, .used = true};
     call->in_place = false;
     return PASSED_ON;
 }

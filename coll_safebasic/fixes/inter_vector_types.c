@@ -20,7 +20,7 @@ static bool adds_up_past_int(const struct call *call, const struct side *side)
 {
     size_t total = 0;
     for (int peer = 0; side->used && peer < call->module->peers; peer++)
-        total += (size_t)side->counts[peer];
+        total += (size_t)hotfix_count_at(side->counts, peer);
     return total > INT_MAX;
 }
 

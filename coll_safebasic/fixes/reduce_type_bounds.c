@@ -14,6 +14,7 @@
 #include "coll_safebasic/lib/stock.h"
 #include "coll_safebasic/lib/stock_layouts.h"
 #include "coll_safebasic/lib/stock_parameters.h"
+#include "common/host/op_tables.h"
 
 #include <pthread.h>
 #include <stdlib.h>
@@ -66,7 +67,7 @@ static stand_in_t *substitute(struct repair *repair, MPI_User_function *combine)
     stand_in->type = call->receive.type;
     stand_in->op = call->op;
     op->o_flags = OMPI_OP_FLAGS_ASSOC | (call->op->o_flags & OMPI_OP_FLAGS_COMMUTE);
-    op->o_func.c_fn = combine;
+    op->o_func.c_fn = HOTFIX_OP_FUNCTION(combine);
     call->op = op;
     call->send.type = call->receive.type = &stand_in->super;
     return stand_in;

@@ -16,7 +16,8 @@ static bool goes_to_self(const struct call *call)
 static bool is_misplaced(const struct side *side)
 {
     struct block block = block_of(side, 0);
-    return side->offsets[0] != 0 && extent_of(block.type) != 1 && bytes_in(block) > 0;
+    return hotfix_offset_at(side->offsets, 0) != 0 && extent_of(block.type) != 1 &&
+           bytes_in(block) > 0;
 }
 
 static enum diagnosis detect_offsets(const struct call *call)
@@ -29,8 +30,8 @@ static enum diagnosis detect_offsets(const struct call *call)
 static void move_offset_into_buffer(struct side *side)
 {
     static const int none[] = {0};
-    side->buffer += side->offsets[0];
-    side->offsets = none;
+    side->buffer += hotfix_offset_at(side->offsets, 0);
+    side->offsets = hotfix_offsets_of(none);
 }
 
 static enum outcome move_offsets(struct repair *repair)

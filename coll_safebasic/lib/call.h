@@ -17,14 +17,15 @@ enum {
     LARGEST_SAFE_TOTAL = 1 << 30
 };
 
-/* The send or the receive arguments. Arrays that the kind does not have are NULL. */
+/* The send or the receive arguments. Arrays that the kind does not have are zero. */
 struct side {
     char *buffer;
     ompi_datatype_t *type;
-    int count;
+    hotfix_count_t count;
     bool used; /* false where MPI says that the arguments are ignored */
-    const int *counts, *offsets;
-    const MPI_Aint *wide_offsets;
+    hotfix_counts_t counts;
+    hotfix_offsets_t offsets;
+    hotfix_wide_offsets_t wide_offsets;
     ompi_datatype_t *const *types; /* with these, offsets are in bytes */
 };
 
@@ -133,12 +134,14 @@ static inline struct block at_most(struct block block, size_t first, size_t coun
 static inline struct block block_of(const struct side *side, int index)
 {
     if (side->types) {
-        ptrdiff_t offset = side->offsets ? side->offsets[index] : side->wide_offsets[index];
-        return (struct block){side->buffer + offset, (size_t)side->counts[index],
+        ptrdiff_t offset = side->offsets ? hotfix_offset_at(side->offsets, index)
+                                         : hotfix_wide_offset_at(side->wide_offsets, index);
+        return (struct block){side->buffer + offset, (size_t)hotfix_count_at(side->counts, index),
                               side->types[index]};
     }
-    ptrdiff_t first = side->offsets ? side->offsets[index] : (ptrdiff_t)index * side->count;
-    int count = side->counts ? side->counts[index] : side->count;
+    ptrdiff_t first = side->offsets ? hotfix_offset_at(side->offsets, index)
+                                    : (ptrdiff_t)index * (ptrdiff_t)side->count;
+    hotfix_count_t count = side->counts ? hotfix_count_at(side->counts, index) : side->count;
     return (struct block){side->buffer + first * extent_of(side->type), (size_t)count, side->type};
 }
 
@@ -154,7 +157,7 @@ SPECIALISED int blocks_in(const struct call *call, const struct side *side)
 /* The number of elements that a member of the local group gets from a reduction. */
 SPECIALISED size_t share_of(const struct call *call, int rank)
 {
-    return (size_t)(call->kind == REDUCE_SCATTER ? call->receive.counts[rank]
+    return (size_t)(call->kind == REDUCE_SCATTER ? hotfix_count_at(call->receive.counts, rank)
                                                  : call->receive.count);
 }
 

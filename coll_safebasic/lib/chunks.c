@@ -137,7 +137,7 @@ enum outcome safebasic_reduce_in_parts(struct repair *repair, size_t each)
     HOTFIX_ASSERT(each < result.count && repair->plan.step_count == 0);
     for (size_t done = 0; done < result.count; done += each) {
         struct call piece = *call;
-        piece.send.count = piece.receive.count = (int)at_most(result, done, each).count;
+        piece.send.count = piece.receive.count = (hotfix_count_t)at_most(result, done, each).count;
         if (call->send.used)
             piece.send.buffer = part_of(operand, done, 0).address;
         if (call->receive.used)

@@ -114,8 +114,8 @@ void safebasic_combine(ompi_op_t *op, const char *left, struct block right)
     for (size_t done = 0; done < right.count;) {
         size_t count = right.count - done < INT_MAX ? right.count - done : INT_MAX;
         ptrdiff_t offset = (ptrdiff_t)done * extent_of(right.type);
-        mca_coll_base_reduce_local(left + offset, right.address + offset, (int)count, right.type,
-                                   op, NULL);
+        mca_coll_base_reduce_local(left + offset, right.address + offset, (hotfix_count_t)count,
+                                   right.type, op, NULL);
         done += count;
     }
 }
@@ -144,7 +144,8 @@ int safebasic_define_from_zero(ompi_datatype_t *type, ompi_datatype_t *element, 
     layout->true_ub += layout->true_lb;
     layout->true_lb = 0;
     opal_datatype_resize(layout, 0, extent_of(element));
-    layout->flags &= (uint16_t) ~(OPAL_DATATYPE_FLAG_CONTIGUOUS | OPAL_DATATYPE_FLAG_NO_GAPS);
+    layout->flags &=
+        (__typeof__(layout->flags))~(OPAL_DATATYPE_FLAG_CONTIGUOUS | OPAL_DATATYPE_FLAG_NO_GAPS);
     return OMPI_SUCCESS;
 }
 

@@ -10,8 +10,8 @@ int safebasic_unpack(const char *packed, struct block to);
 
 static inline int safebasic_copy(struct block from, struct block to)
 {
-    return ompi_datatype_sndrcv(from.address, (int)from.count, from.type, to.address, (int)to.count,
-                                to.type);
+    return ompi_datatype_sndrcv(from.address, (hotfix_count_t)from.count, from.type, to.address,
+                                (hotfix_count_t)to.count, to.type);
 }
 
 /* An object that packs or unpacks a block through room for PIECE_BYTES. NULL without memory. */

@@ -41,8 +41,8 @@ static int start_persistent(struct step *step)
 static int broadcast(const struct step *step)
 {
     mca_coll_base_comm_coll_t *table = hotfix_comm_collectives(step->comm);
-    return table->coll_bcast(step->block.address, (int)step->block.count, step->block.type, 0,
-                             step->comm, table->coll_bcast_module);
+    return table->coll_bcast(step->block.address, (hotfix_count_t)step->block.count,
+                             step->block.type, 0, step->comm, table->coll_bcast_module);
 }
 
 /* Once something has failed, scratch memory may hold anything, and must not reach the user. */

@@ -28,7 +28,7 @@ bool safebasic_stock_may_cut(const struct call *call, size_t bytes)
                                     bytes >= HOTFIX_SMALLEST_CUT_BROADCAST);
     case STOCK_HAN:
     case STOCK_OTHER:
-        return true;
+        return call->kind != ALLTOALL;
     default: /* for libnbc, see safebasic_libnbc_may_cut */
         return false;
     }

@@ -51,7 +51,7 @@ void safebasic_view_as_bytes(struct repair *repair, struct side *side, ompi_data
     else if (bytes > 0)
         side->buffer += side->type->super.true_lb;
     bool countable = is_safe_count(&repair->call, bytes);
-    side->count = countable ? (int)bytes : 1;
+    side->count = countable ? (hotfix_count_t)bytes : 1;
     side->type = countable ? byte : safebasic_run_of(&repair->plan, bytes, MPI_BYTE);
     HOTFIX_ASSERT(repair->plan.error || block_bytes(side) == bytes);
 }
@@ -115,7 +115,7 @@ enum outcome safebasic_unify_sides(struct repair *repair)
         call->send.used = !call->in_place;
         call->send.buffer = call->in_place ? MPI_IN_PLACE : own.address;
     }
-    call->send.count = (int)own.count;
+    call->send.count = (hotfix_count_t)own.count;
     call->send.type = must_stay_derived ? safebasic_run_of(&repair->plan, 1, own.type) : own.type;
     return PASSED_ON;
 }

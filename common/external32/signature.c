@@ -3,6 +3,7 @@
  * from a Fortran integer of the same size. So this follows the calls that made the type. */
 #include "common/external32/signature.h"
 
+#include "common/host/type_contents.h"
 #include "common/lib/quad.h"
 
 #include <stdlib.h>
@@ -29,14 +30,14 @@ static void describe_item(ompi_datatype_t *type, struct hotfix_signature *item)
 }
 
 /* NOLINTBEGIN(misc-no-recursion): as deep as the program has nested its types. */
-static int describe_parts(int count, const int *lengths, ompi_datatype_t *const *types,
+static int describe_parts(const struct hotfix_contents *of_struct,
                           struct hotfix_signature *sequence)
 {
-    sequence->parts = calloc((size_t)count, sizeof *sequence->parts);
+    sequence->parts = calloc(of_struct->type_count, sizeof *sequence->parts);
     int status = sequence->parts ? MPI_SUCCESS : MPI_ERR_NO_MEM;
-    for (int i = 0; i < count && status == MPI_SUCCESS; i++) {
+    for (size_t i = 0; i < of_struct->type_count && status == MPI_SUCCESS; i++) {
         struct hotfix_signature *part = &sequence->parts[sequence->part_count++];
-        status = hotfix_signature_of(types[i], (size_t)lengths[i], part);
+        status = hotfix_signature_of(of_struct->types[i], hotfix_block_length(of_struct, i), part);
         sequence->external_bytes += part->repeats * part->external_bytes;
     }
     return status;
@@ -51,8 +52,11 @@ static int describe_predefined(ompi_datatype_t *type, struct hotfix_signature *s
                                          {MPI_LONG_DOUBLE_INT, MPI_LONG_DOUBLE}};
     for (size_t i = 0; type->super.nbElems > 1 && i < sizeof pairs / sizeof *pairs; i++)
         if (type == pairs[i][0])
-            return describe_parts(2, (int[]){1, 1}, (ompi_datatype_t *[]){pairs[i][1], MPI_INT},
-                                  signature);
+            return describe_parts(
+                &(struct hotfix_contents){.type_count = 2,
+                                          .integers = (int[]){2, 1, 1},
+                                          .types = (MPI_Datatype[]){pairs[i][1], MPI_INT}},
+                signature);
     describe_item(type, signature);
     return MPI_SUCCESS;
 }
@@ -60,30 +64,15 @@ static int describe_predefined(ompi_datatype_t *type, struct hotfix_signature *s
 /* Every constructor but that of a struct repeats one type. */
 static int describe_derived(ompi_datatype_t *type, struct hotfix_signature *signature)
 {
-    int integer_count, address_count, type_count, combiner;
-    int status =
-        PMPI_Type_get_envelope(type, &integer_count, &address_count, &type_count, &combiner);
-    if (status != MPI_SUCCESS)
-        return status;
-    int *integers = calloc((size_t)integer_count + 1, sizeof(int));
-    MPI_Aint *addresses = calloc((size_t)address_count + 1, sizeof(MPI_Aint));
-    MPI_Datatype *types = calloc((size_t)type_count, sizeof(MPI_Datatype));
-    status = integers && addresses && types
-                 ? PMPI_Type_get_contents(type, integer_count, address_count, type_count, integers,
-                                          addresses, types)
-                 : MPI_ERR_NO_MEM;
-    int types_held = status == MPI_SUCCESS ? type_count : 0;
-    if (types_held == 1)
+    struct hotfix_contents contents;
+    int status = hotfix_contents_of(type, &contents);
+    if (contents.type_count == 1)
         status = hotfix_signature_of(
-            types[0], signature->repeats * (type->super.size / types[0]->super.size), signature);
-    else if (types_held > 1)
-        status = describe_parts(type_count, integers + 1, types, signature);
-    for (int i = 0; i < types_held; i++)
-        if (!ompi_datatype_is_predefined(types[i]))
-            PMPI_Type_free(&types[i]);
-    free(integers);
-    free(addresses);
-    free(types);
+            contents.types[0],
+            signature->repeats * (type->super.size / contents.types[0]->super.size), signature);
+    else if (contents.type_count > 1)
+        status = describe_parts(&contents, signature);
+    hotfix_free_contents(&contents);
     return status;
 }
 

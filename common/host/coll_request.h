@@ -21,6 +21,21 @@ static inline bool hotfix_coll_request_fits(void)
     return ompi_coll_base_nbc_request_t_class.cls_sizeof <= sizeof(hotfix_coll_request_t);
 }
 
+#if OPAL_ENABLE_FT_MPI
+#pragma weak ompi_ftmpi_enabled
+#pragma weak ompi_request_is_failed_fn
+#endif
+
+/* Whether waiting would return at once: it has ended, or its peer has died. */
+static inline bool hotfix_coll_request_is_over(ompi_request_t *request)
+{
+#if OPAL_ENABLE_FT_MPI
+    if (!REQUEST_COMPLETE(request) && &ompi_ftmpi_enabled && ompi_ftmpi_enabled)
+        return ompi_request_is_failed_fn(request);
+#endif
+    return REQUEST_COMPLETE(request);
+}
+
 /* A word that no collective component uses: their free lists have no payload to point to. */
 static inline void **hotfix_coll_request_spare(ompi_request_t *request)
 {

@@ -5,12 +5,13 @@
 
 #include "common/host/host.h"
 #include "common/host/patch.h"
+#include "series_coll.h"
 
 #include "ompi/mca/coll/base/coll_base_util.h"
 
 extern mca_base_framework_t ompi_coll_base_framework;
 
-/* ompi/mca/coll/coll.h, in 4.1 and 5.0: the table and a module both list 17 collectives in three
+/* ompi/mca/coll/coll.h: the table and a module both list 17 collectives in three
  * forms, then 5 neighbourhood collectives in three forms. */
 enum {
     HOTFIX_COLL_SLOTS = 3 * (17 + 5),
@@ -54,13 +55,14 @@ static inline bool hotfix_coll_is_filled(const struct hotfix_coll_slot *slots)
 /* Copies all slots; into a communicator's table, it stands for HOTFIX_WRITE. */
 void hotfix_coll_copy_slots(struct hotfix_coll_slot *to, const struct hotfix_coll_slot *from);
 
-/* Each slot holds a reference. While a communicator is being made or freed no other thread sees its
- * modules, and the list of enabled modules keeps them alive, so this needs neither an atomic nor a
- * test. */
+/* Before 6.0 each slot holds a reference. While a communicator is being made or freed no other
+ * thread sees its modules, and the list of enabled modules keeps them alive, so this needs neither
+ * an atomic nor a test. */
 static inline void hotfix_coll_add_references(mca_coll_base_module_t *module, int count)
 {
     int32_t *references = (int32_t *)&module->super.obj_reference_count;
-    HOTFIX_WRITE(*references, *references + count);
+    if (HOTFIX_COLL_SLOTS_HOLD_REFERENCES)
+        HOTFIX_WRITE(*references, *references + count);
 }
 
 /* Of mca_coll_base_avail_coll_t, in rising priority. */

@@ -6,7 +6,11 @@
 
 #include "common/host/host.h"
 
-/* These have other arguments after 5.0, so no later release may need a fix that hooks them. */
+enum {
+    /* The constructors have the arguments below. 6.0's take others, and compute in 64 bits. */
+    HOTFIX_CONSTRUCTORS_TAKE_INTS = OMPI_MAJOR_VERSION < 6
+};
+
 typedef int32_t hotfix_create_vector(int count, int length, int stride,
                                      const ompi_datatype_t *element, ompi_datatype_t **made);
 typedef int32_t hotfix_create_hvector(int count, int length, ptrdiff_t stride,

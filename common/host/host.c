@@ -13,6 +13,7 @@ void hotfix_host_examine(struct hotfix_release *release, char *problem, size_t s
 {
     static const char prefix[] = "Open MPI v";
     char banner[MPI_MAX_LIBRARY_VERSION_STRING] = "";
+    const char *objection;
     int length;
     problem[0] = '\0';
     PMPI_Get_library_version(banner, &length);
@@ -26,6 +27,8 @@ void hotfix_host_examine(struct hotfix_release *release, char *problem, size_t s
                  "\"ompi-hotfix install\" for this Open MPI",
                  release->major, release->minor, release->patch, OMPI_MAJOR_VERSION,
                  OMPI_MINOR_VERSION);
+    else if ((objection = hotfix_series_objection(banner + sizeof prefix - 1)))
+        snprintf(problem, size, "%s", objection);
     else if (OPAL_ENABLE_DEBUG || opal_object_t_class.cls_sizeof != sizeof(opal_object_t))
         snprintf(problem, size,
                  "this Open MPI is a debug build (its opal_object_t takes %zu bytes); use one that "

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
 /* The host boundary: only this folder knows Open MPI's version, or a layout that varies. What
- * differs between series is in 4.1/ and 5.0/, one of which is on the include path. */
+ * differs between series is in 4.1/, 5.0/ and 6.0/, one of which is on the include path. */
 #ifndef HOTFIX_HOST_H
 #define HOTFIX_HOST_H
 

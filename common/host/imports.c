@@ -64,6 +64,21 @@ void *hotfix_own_function(const void *code, const char *symbol)
     return library ? function_in(library->l_name, symbol) : NULL;
 }
 
+/* A profiler may define PMPI_*, and a program may give a function another address, so this asks
+ * among the plugin's own libraries. */
+const void *hotfix_code_of_bindings(void)
+{
+    static const void *code;
+    if (!code)
+        code = hotfix_own_function((const void *)library_of, "PMPI_Get_library_version");
+    return code;
+}
+
+const void *hotfix_code_of_internals(void)
+{
+    return (const void *)ompi_comm_free;
+}
+
 void *hotfix_global_function(const char *symbol)
 {
     return function_in(NULL, symbol);
@@ -129,6 +144,7 @@ static bool holds(const struct dl_phdr_info *object, const void *address, unsign
 struct visitor {
     bool (*visit)(struct hotfix_import import, void *data);
     void *data;
+    const void *bindings;
 };
 
 static bool visit_table(const struct dl_phdr_info *object, const struct link_map *library,
@@ -163,7 +179,9 @@ static int visit_object(struct dl_phdr_info *object, size_t size, void *visitor)
         if (object->dlpi_phdr[i].p_type == PT_DYNAMIC)
             library.l_ld = (void *)(object->dlpi_addr + object->dlpi_phdr[i].p_vaddr);
     if (!library.l_ld || dynamic_entry(&library, DT_PLTREL, false) == DT_REL ||
-        holds(object, (void *)ompi_comm_free, 0) || holds(object, (void *)visit_object, 0))
+        holds(object, hotfix_code_of_internals(), 0) ||
+        holds(object, ((struct visitor *)visitor)->bindings, 0) ||
+        holds(object, (void *)visit_object, 0))
         return 0;
     return !visit_table(object, &library, true, visitor) ||
            !visit_table(object, &library, false, visitor);
@@ -171,5 +189,6 @@ static int visit_object(struct dl_phdr_info *object, size_t size, void *visitor)
 
 bool hotfix_each_mpi_import(bool (*visit)(struct hotfix_import import, void *data), void *data)
 {
-    return sizeof(void *) == 8 && !dl_iterate_phdr(visit_object, &(struct visitor){visit, data});
+    struct visitor visitor = {visit, data, hotfix_code_of_bindings()};
+    return sizeof(void *) == 8 && !dl_iterate_phdr(visit_object, &visitor);
 }

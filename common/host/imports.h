@@ -15,6 +15,11 @@ void *hotfix_function_beside(const void *code, const char *symbol);
 /* Its own function of that name, whatever else is loaded, or NULL. */
 void *hotfix_own_function(const void *code, const char *symbol);
 
+/* An address in the library that has MPI's C bindings, and one in that with their internals. Both
+ * are in libmpi, until 6.0 moves the second to libopen_mpi. Both count as libmpi here. */
+const void *hotfix_code_of_bindings(void);
+const void *hotfix_code_of_internals(void);
+
 /* The function that the program would get for `symbol`, or NULL. */
 void *hotfix_global_function(const char *symbol);
 

@@ -43,10 +43,16 @@ void hotfix_ompio_unpack_read(ompi_request_t *request)
     HOTFIX_WRITE(own->req_convertor.flags, own->req_convertor.flags | CONVERTOR_COMPLETED);
 }
 
-/* The start of mca_fbtl_posix_request_data_t, in ompi/mca/fbtl/posix/fbtl_posix.h of 4.1.0 to
- * 5.0.11. It has one operation for each piece, and those from `first` to `end` are posted. */
+/* The start of mca_fbtl_posix_request_data_t, in ompi/mca/fbtl/posix/fbtl_posix.h. It has one
+ * operation for each piece, and those from `first` to `end` are posted. */
 struct aio_operations {
     int count, incomplete, direction, most_posted, first, end;
+#if OMPI_MAJOR_VERSION >= 6
+    ssize_t moved;
+    struct flock lock;
+    int lock_depth;
+    ompio_file_t *file;
+#endif
     struct aiocb *blocks;
     int *errors;
 };
@@ -98,7 +104,7 @@ int hotfix_aio_take_error(ompi_request_t *request)
     return 0;
 }
 
-/* The start of mca_sharedfp_sm_data, in ompi/mca/sharedfp/sm/sharedfp_sm.h of the same releases. */
+/* The start of mca_sharedfp_sm_data, in ompi/mca/sharedfp/sm/sharedfp_sm.h. */
 struct pointer_in_memory {
     struct {
         sem_t unnamed;

@@ -35,7 +35,7 @@ bool hotfix_ompio_matches(ompi_file_t *handle, const char *name);
     (HOTFIX_OMPIO(ompio, field) &&            \
      strcmp(HOTFIX_OMPIO(ompio, field)->mca_component_name, name) == 0)
 
-/* The function that ompio polls for one of its requests. The field comes last but one, after a
+/* The function that ompio polls for one of its requests. The field comes after a
  * convertor whose size depends on how Open MPI was configured. */
 static inline mca_fbtl_base_module_progress_fn_t *hotfix_ompio_progress_of(ompi_request_t *request)
 {

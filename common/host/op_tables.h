@@ -6,7 +6,7 @@
 #ifndef HOTFIX_HOST_OP_TABLES_H
 #define HOTFIX_HOST_OP_TABLES_H
 
-#include "common/host/host.h"
+#include "series.h"
 
 enum {
     HOTFIX_OP_BYTES_PER_KIND = 4 * sizeof(void *)
@@ -14,7 +14,7 @@ enum {
 
 static inline size_t hotfix_op_size(size_t kinds)
 {
-    return offsetof(ompi_op_t, o_func) + kinds * HOTFIX_OP_BYTES_PER_KIND;
+    return sizeof(ompi_op_t) + (kinds - OMPI_OP_BASE_TYPE_MAX) * HOTFIX_OP_BYTES_PER_KIND;
 }
 
 /* The running host's OMPI_OP_BASE_TYPE_MAX. ompi_op_ddt_map gives a datatype's kind. */
@@ -38,8 +38,12 @@ static inline ompi_op_base_module_t **hotfix_op_three_buffer_modules(ompi_op_t *
     return (void *)((void **)&op->o_func + 3 * hotfix_op_kinds());
 }
 
+/* An MPI_User_function, as o_func.c_fn takes it. */
+#define HOTFIX_OP_FUNCTION(function) \
+    _Generic(function, MPI_User_function * : (ompi_op_c_handler_fn_t *)(function))
+
 /* The host's own way to apply any operation. Its header would clash with our names. */
-OMPI_DECLSPEC int mca_coll_base_reduce_local(const void *left, void *right, int count,
+OMPI_DECLSPEC int mca_coll_base_reduce_local(const void *left, void *right, hotfix_count_t count,
                                              ompi_datatype_t *type, ompi_op_t *op,
                                              mca_coll_base_module_t *module);
 

@@ -19,10 +19,7 @@ int type_of_bytes(const struct buffer *buffer, ompi_datatype_t **type)
     int status = ompi_datatype_create_contiguous(buffer->count, buffer->type, type);
     if (status != OMPI_SUCCESS)
         return status;
-    const int32_t bytes = (int32_t)buffer_bytes(buffer), *integers = &bytes;
-    ompi_datatype_t *element = MPI_BYTE;
-    status =
-        ompi_datatype_set_args(*type, 1, &integers, 0, NULL, 1, &element, MPI_COMBINER_CONTIGUOUS);
+    status = hotfix_call_it_contiguous(*type, (int)buffer_bytes(buffer), MPI_BYTE);
     if (status != OMPI_SUCCESS)
         ompi_datatype_destroy(type);
     return status;

@@ -3,13 +3,13 @@
 #ifndef HOTFIX_HOST_OSC_BLOCKS_H
 #define HOTFIX_HOST_OSC_BLOCKS_H
 
-#include "common/host/headers.h"
+#include "series.h"
 
 #include <sys/uio.h>
 
 struct buffer {
     intptr_t address; /* at the target: the displacement */
-    int count;
+    hotfix_count_t count;
     ompi_datatype_t *type;
 };
 
@@ -32,7 +32,7 @@ static inline bool is_derived(const struct buffer *buffer)
 static inline struct buffer as_array(const struct buffer *buffer, ompi_datatype_t *element)
 {
     return (struct buffer){buffer->address + buffer->type->super.true_lb,
-                           (int)(buffer_bytes(buffer) / element->super.size), element};
+                           (hotfix_count_t)(buffer_bytes(buffer) / element->super.size), element};
 }
 
 static inline ptrdiff_t type_extent(const ompi_datatype_t *type)

@@ -99,6 +99,21 @@ bool hotfix_redirect_import(struct hotfix_patches *patches, const void *code, co
     return function && apply_locked(patches, change, stock, function);
 }
 
+bool hotfix_redirect_in_libmpi(struct hotfix_patches *patches, const char *symbol, void *stock,
+                               void *ours)
+{
+    const void *libraries[] = {hotfix_code_of_internals(), hotfix_code_of_bindings()};
+    bool found = false;
+    for (size_t i = 0; i < sizeof libraries / sizeof *libraries; i++) {
+        if (!hotfix_import_slot(libraries[i], symbol))
+            continue;
+        if (!hotfix_redirect_import(patches, libraries[i], symbol, stock, ours))
+            return false;
+        found = true;
+    }
+    return found;
+}
+
 struct bindings {
     const struct hotfix_binding *items;
     size_t count;

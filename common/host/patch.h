@@ -28,6 +28,10 @@ bool hotfix_replace(struct hotfix_patches *patches, void *entry, void *stock, vo
 bool hotfix_redirect_import(struct hotfix_patches *patches, const void *code, const char *symbol,
                             void *stock, void *ours);
 
+/* The same for libmpi, and on 6.0 also for libopen_mpi. After a failure, call hotfix_undo. */
+bool hotfix_redirect_in_libmpi(struct hotfix_patches *patches, const char *symbol, void *stock,
+                               void *ours);
+
 struct hotfix_binding {
     const char *name; /* PMPI_X */
     void *stock, *ours;

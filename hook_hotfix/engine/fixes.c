@@ -41,12 +41,13 @@ static bool hook_library(enum hotfix_id id)
 {
     for (const struct library_hook *hook = hooks_of(id); hook && hook->name; hook++) {
         HOTFIX_ASSERT(hook->way <= hotfix_catalogue[id].way);
+        if (hook->is_left_out)
+            continue;
         if (hook->way == HOTFIX_BY_TABLE &&
             !hotfix_replace(&patches[id], hook->entry, hook->next, hook->ours, hook->name))
             return false;
         if (hook->way == HOTFIX_BY_IMPORT &&
-            !hotfix_redirect_import(&patches[id], (const void *)ompi_comm_free, hook->name,
-                                    hook->next, hook->ours))
+            !hotfix_redirect_in_libmpi(&patches[id], hook->name, hook->next, hook->ours))
             return false;
     }
     return true;
@@ -73,7 +74,7 @@ static void arm_in_callers(void)
         bool armed = fixes[id] && hotfix_in(hotfix->armed, id);
         for (const struct library_hook *hook = armed ? hooks_of(id) : NULL; hook && hook->name;
              hook++)
-            if (hook->way == HOTFIX_BY_CALLER) {
+            if (hook->way == HOTFIX_BY_CALLER && !hook->is_left_out) {
                 hotfix_add(&users, id);
                 added = added && add_binding(hook);
             }

@@ -28,13 +28,13 @@ static void set_ignored_type(const void *out, MPI_Datatype *type, MPI_Datatype i
         *type = in_type;
 }
 
-#define SEND_PARAMETERS const void *out, hotfix_module_count out_count, MPI_Datatype out_type
+#define SEND_PARAMETERS const void *out, hotfix_count_t out_count, MPI_Datatype out_type
 #define UNIFORM_PARAMETERS \
-    SEND_PARAMETERS, void *in, hotfix_module_count in_count, MPI_Datatype in_type, MPI_Comm comm
+    SEND_PARAMETERS, void *in, hotfix_count_t in_count, MPI_Datatype in_type, MPI_Comm comm
 #define UNIFORM_ARGUMENTS out, out_count, out_type, in, in_count, in_type, comm
-#define VECTOR_PARAMETERS                                      \
-    SEND_PARAMETERS, void *in, hotfix_module_counts in_counts, \
-        hotfix_module_displacements in_displacements, MPI_Datatype in_type, MPI_Comm comm
+#define VECTOR_PARAMETERS                                                                    \
+    SEND_PARAMETERS, void *in, hotfix_counts_t in_counts, hotfix_offsets_t in_displacements, \
+        MPI_Datatype in_type, MPI_Comm comm
 #define VECTOR_ARGUMENTS out, out_count, out_type, in, in_counts, in_displacements, in_type, comm
 
 static int allgather(UNIFORM_PARAMETERS, mca_coll_base_module_t *module)

@@ -137,11 +137,13 @@ static int get_elements(ompi_datatype_t *type, size_t bytes, size_t *count)
     return status;
 }
 
+#define CONSTRUCTOR_HOOK(function, next, ours) \
+    RETYPED_IMPORT_HOOK(function, next, ours), .is_left_out = !HOTFIX_CONSTRUCTORS_TAKE_INTS
+
 const struct library_fix types_over_2g_fix = {
     .base = {.id = FIX_types_over_2g, .reads = READS_DATATYPES},
-    .hooks =
-        HOOKS({RETYPED_IMPORT_HOOK(ompi_datatype_create_vector, stock_vector, create_vector)},
-              {RETYPED_IMPORT_HOOK(ompi_datatype_create_hvector, stock_hvector, create_hvector)},
-              {RETYPED_IMPORT_HOOK(ompi_datatype_create_darray, stock_darray, create_darray)},
-              {IMPORT_HOOK(ompi_datatype_get_elements, stock_elements, get_elements)}),
+    .hooks = HOOKS({CONSTRUCTOR_HOOK(ompi_datatype_create_vector, stock_vector, create_vector)},
+                   {CONSTRUCTOR_HOOK(ompi_datatype_create_hvector, stock_hvector, create_hvector)},
+                   {CONSTRUCTOR_HOOK(ompi_datatype_create_darray, stock_darray, create_darray)},
+                   {IMPORT_HOOK(ompi_datatype_get_elements, stock_elements, get_elements)}),
 };

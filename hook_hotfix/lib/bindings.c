@@ -17,7 +17,7 @@ static struct hotfix_binding *binding_named(const char *name)
     for (size_t i = 0; i < count; i++)
         if (strcmp(bindings[i].name, name) == 0)
             return &bindings[i];
-    void *stock = hotfix_own_function((const void *)ompi_comm_free, name);
+    void *stock = hotfix_own_function(hotfix_code_of_bindings(), name);
     struct hotfix_binding *more = stock ? realloc(bindings, (count + 1) * sizeof *more) : NULL;
     if (!more)
         return NULL;

@@ -18,6 +18,7 @@ struct library_hook {
     void *entry; /* of a table */
     void *next;  /* the variable in which the engine puts the function to go on to */
     void *ours;
+    bool is_left_out; /* in a series whose function is sound, or takes other arguments */
 };
 
 /* The compiler checks the variable and our function against the type of Open MPI's. */

@@ -76,70 +76,72 @@ INLINED int perform(ompi_win_t *win, enum operation_kind kind, int rank, struct 
                                                        compare, request, 0, traits, NULL});
 }
 
-static inline struct buffer local(const void *address, int count, ompi_datatype_t *type)
+static inline struct buffer local(const void *address, hotfix_count_t count, ompi_datatype_t *type)
 {
     return (struct buffer){(intptr_t)address, count, type};
 }
 
 #define UNUSED local(NULL, 0, MPI_BYTE)
 
-INLINED int rput(const void *origin, int count, ompi_datatype_t *type, int rank, ptrdiff_t at,
-                 int target_count, ompi_datatype_t *target_type, ompi_win_t *win,
-                 ompi_request_t **request)
+INLINED int rput(const void *origin, hotfix_count_t count, ompi_datatype_t *type, int rank,
+                 ptrdiff_t at, hotfix_count_t target_count, ompi_datatype_t *target_type,
+                 ompi_win_t *win, ompi_request_t **request)
 {
     return perform(win, PUT, rank, local(origin, count, type),
                    (struct buffer){at, target_count, target_type}, UNUSED, NULL, NULL, request);
 }
 
-static int put(const void *origin, int count, ompi_datatype_t *type, int rank, ptrdiff_t at,
-               int target_count, ompi_datatype_t *target_type, ompi_win_t *win)
+static int put(const void *origin, hotfix_count_t count, ompi_datatype_t *type, int rank,
+               ptrdiff_t at, hotfix_count_t target_count, ompi_datatype_t *target_type,
+               ompi_win_t *win)
 {
     return rput(origin, count, type, rank, at, target_count, target_type, win, NULL);
 }
 
-INLINED int rget(void *result, int count, ompi_datatype_t *type, int rank, ptrdiff_t at,
-                 int target_count, ompi_datatype_t *target_type, ompi_win_t *win,
+INLINED int rget(void *result, hotfix_count_t count, ompi_datatype_t *type, int rank, ptrdiff_t at,
+                 hotfix_count_t target_count, ompi_datatype_t *target_type, ompi_win_t *win,
                  ompi_request_t **request)
 {
     return perform(win, GET, rank, UNUSED, (struct buffer){at, target_count, target_type},
                    local(result, count, type), NULL, NULL, request);
 }
 
-static int get(void *result, int count, ompi_datatype_t *type, int rank, ptrdiff_t at,
-               int target_count, ompi_datatype_t *target_type, ompi_win_t *win)
+static int get(void *result, hotfix_count_t count, ompi_datatype_t *type, int rank, ptrdiff_t at,
+               hotfix_count_t target_count, ompi_datatype_t *target_type, ompi_win_t *win)
 {
     return rget(result, count, type, rank, at, target_count, target_type, win, NULL);
 }
 
-INLINED int raccumulate(const void *origin, int count, ompi_datatype_t *type, int rank,
-                        ptrdiff_t at, int target_count, ompi_datatype_t *target_type, ompi_op_t *op,
-                        ompi_win_t *win, ompi_request_t **request)
+INLINED int raccumulate(const void *origin, hotfix_count_t count, ompi_datatype_t *type, int rank,
+                        ptrdiff_t at, hotfix_count_t target_count, ompi_datatype_t *target_type,
+                        ompi_op_t *op, ompi_win_t *win, ompi_request_t **request)
 {
     return perform(win, ACCUMULATE, rank, local(origin, count, type),
                    (struct buffer){at, target_count, target_type}, UNUSED, op, NULL, request);
 }
 
-static int accumulate(const void *origin, int count, ompi_datatype_t *type, int rank, ptrdiff_t at,
-                      int target_count, ompi_datatype_t *target_type, ompi_op_t *op,
-                      ompi_win_t *win)
+static int accumulate(const void *origin, hotfix_count_t count, ompi_datatype_t *type, int rank,
+                      ptrdiff_t at, hotfix_count_t target_count, ompi_datatype_t *target_type,
+                      ompi_op_t *op, ompi_win_t *win)
 {
     return raccumulate(origin, count, type, rank, at, target_count, target_type, op, win, NULL);
 }
 
-INLINED int rget_accumulate(const void *origin, int count, ompi_datatype_t *type, void *result,
-                            int result_count, ompi_datatype_t *result_type, int rank, ptrdiff_t at,
-                            int target_count, ompi_datatype_t *target_type, ompi_op_t *op,
-                            ompi_win_t *win, ompi_request_t **request)
+INLINED int rget_accumulate(const void *origin, hotfix_count_t count, ompi_datatype_t *type,
+                            void *result, hotfix_count_t result_count, ompi_datatype_t *result_type,
+                            int rank, ptrdiff_t at, hotfix_count_t target_count,
+                            ompi_datatype_t *target_type, ompi_op_t *op, ompi_win_t *win,
+                            ompi_request_t **request)
 {
     return perform(win, GET_ACCUMULATE, rank, local(origin, count, type),
                    (struct buffer){at, target_count, target_type},
                    local(result, result_count, result_type), op, NULL, request);
 }
 
-static int get_accumulate(const void *origin, int count, ompi_datatype_t *type, void *result,
-                          int result_count, ompi_datatype_t *result_type, int rank, ptrdiff_t at,
-                          int target_count, ompi_datatype_t *target_type, ompi_op_t *op,
-                          ompi_win_t *win)
+static int get_accumulate(const void *origin, hotfix_count_t count, ompi_datatype_t *type,
+                          void *result, hotfix_count_t result_count, ompi_datatype_t *result_type,
+                          int rank, ptrdiff_t at, hotfix_count_t target_count,
+                          ompi_datatype_t *target_type, ompi_op_t *op, ompi_win_t *win)
 {
     return rget_accumulate(origin, count, type, result, result_count, result_type, rank, at,
                            target_count, target_type, op, win, NULL);

@@ -25,7 +25,7 @@ static _Thread_local struct choice chosen;
 static ompi_osc_base_component_query_fn_t stock_ucx_query;
 static _Thread_local int ucx_answer;
 
-static int noted_ucx_query(ompi_win_t *win, void **base, size_t size, int unit,
+static int noted_ucx_query(ompi_win_t *win, void **base, size_t size, hotfix_unit_t unit,
                            ompi_communicator_t *comm, opal_info_t *info, int flavor)
 {
     ucx_answer = stock_ucx_query(win, base, size, unit, comm, info, flavor);
@@ -99,7 +99,7 @@ static enum stock_component identify(const ompi_osc_base_component_t *component)
     return component ? STOCK_OTHER : STOCK_NONE;
 }
 
-static int select_chosen(ompi_win_t *win, void **base, size_t size, int unit,
+static int select_chosen(ompi_win_t *win, void **base, size_t size, hotfix_unit_t unit,
                          ompi_communicator_t *comm, opal_info_t *info, int flavor, int *model)
 {
     if (!chosen.worker)
@@ -111,8 +111,8 @@ static int select_chosen(ompi_win_t *win, void **base, size_t size, int unit,
     return status;
 }
 
-int selection_query(ompi_win_t *win, void **base, size_t size, int unit, ompi_communicator_t *comm,
-                    opal_info_t *info, int flavor)
+int selection_query(ompi_win_t *win, void **base, size_t size, hotfix_unit_t unit,
+                    ompi_communicator_t *comm, opal_info_t *info, int flavor)
 {
     (void)win, (void)base, (void)size, (void)unit, (void)comm, (void)info, (void)flavor;
     note_answers_of(stock_loaded(STOCK_UCX));
@@ -121,8 +121,8 @@ int selection_query(ompi_win_t *win, void **base, size_t size, int unit, ompi_co
     return !delegating && hotfix_layout_holds() ? INT_MAX : -1;
 }
 
-int selection_select(ompi_win_t *win, void **base, size_t size, int unit, ompi_communicator_t *comm,
-                     opal_info_t *info, int flavor, int *model)
+int selection_select(ompi_win_t *win, void **base, size_t size, hotfix_unit_t unit,
+                     ompi_communicator_t *comm, opal_info_t *info, int flavor, int *model)
 {
     const struct creation new = {win, base, size, unit, comm, info, flavor, model, NULL};
     chosen = stock_choice(&new);

@@ -11,10 +11,10 @@ extern ompi_osc_base_component_t mca_osc_ucxfix_component;
 void selection_begin(void);
 void selection_end(void);
 
-int selection_query(ompi_win_t *win, void **base, size_t size, int unit, ompi_communicator_t *comm,
-                    opal_info_t *info, int flavor);
+int selection_query(ompi_win_t *win, void **base, size_t size, hotfix_unit_t unit,
+                    ompi_communicator_t *comm, opal_info_t *info, int flavor);
 
-int selection_select(ompi_win_t *win, void **base, size_t size, int unit, ompi_communicator_t *comm,
-                     opal_info_t *info, int flavor, int *model);
+int selection_select(ompi_win_t *win, void **base, size_t size, hotfix_unit_t unit,
+                     ompi_communicator_t *comm, opal_info_t *info, int flavor, int *model);
 
 #endif

@@ -218,18 +218,19 @@ static int flush_local_all(ompi_win_t *win)
 }
 
 /* A wait for a request that is complete already polls nothing either. */
-static int rget(void *result, int count, ompi_datatype_t *type, int rank, ptrdiff_t at,
-                int target_count, ompi_datatype_t *target_type, ompi_win_t *win,
+static int rget(void *result, hotfix_count_t count, ompi_datatype_t *type, int rank, ptrdiff_t at,
+                hotfix_count_t target_count, ompi_datatype_t *target_type, ompi_win_t *win,
                 ompi_request_t **request)
 {
     polled(win, "MPI_Rget");
     return inner.osc_rget(result, count, type, rank, at, target_count, target_type, win, request);
 }
 
-static int rget_accumulate(const void *origin, int count, ompi_datatype_t *type, void *result,
-                           int result_count, ompi_datatype_t *result_type, int rank, ptrdiff_t at,
-                           int target_count, ompi_datatype_t *target_type, ompi_op_t *op,
-                           ompi_win_t *win, ompi_request_t **request)
+static int rget_accumulate(const void *origin, hotfix_count_t count, ompi_datatype_t *type,
+                           void *result, hotfix_count_t result_count, ompi_datatype_t *result_type,
+                           int rank, ptrdiff_t at, hotfix_count_t target_count,
+                           ompi_datatype_t *target_type, ompi_op_t *op, ompi_win_t *win,
+                           ompi_request_t **request)
 {
     polled(win, "MPI_Rget_accumulate");
     return inner.osc_rget_accumulate(origin, count, type, result, result_count, result_type, rank,

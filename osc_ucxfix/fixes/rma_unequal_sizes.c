@@ -74,7 +74,7 @@ static bool shorten(struct buffer *buffer, size_t bytes, ompi_datatype_t *elemen
     if (buffer->count == 0)
         return true;
     size_t size = buffer->type->super.size;
-    buffer->count = (int)(bytes / size);
+    buffer->count = (hotfix_count_t)(bytes / size);
     return bytes % size == 0;
 }
 

@@ -16,10 +16,11 @@ static struct shape shape_of(const char *role, const struct buffer *buffer, bool
     struct shape shape = {""};
     const ompi_datatype_t *type = buffer->type;
     if (is_used && ompi_datatype_is_predefined(type))
-        snprintf(shape.text, sizeof shape.text, ", %s %d %s", role, buffer->count, type->name);
+        snprintf(shape.text, sizeof shape.text, ", %s %zu %s", role, (size_t)buffer->count,
+                 type->name);
     else if (is_used)
-        snprintf(shape.text, sizeof shape.text, ", %s %d of a derived type of %zu bytes", role,
-                 buffer->count, type->super.size);
+        snprintf(shape.text, sizeof shape.text, ", %s %zu of a derived type of %zu bytes", role,
+                 (size_t)buffer->count, type->super.size);
     return shape;
 }
 

@@ -14,15 +14,15 @@ struct buffer retype_runs(struct retyping *retyping, intptr_t address, const str
                           ompi_datatype_t *element)
 {
     if (retyping->status == MPI_SUCCESS)
-        retyping->status = PMPI_Type_create_hindexed(runs->count, runs->lengths, runs->offsets,
-                                                     element, &retyping->made[retyping->count]);
+        retyping->status = hotfix_create_hindexed(runs->count, runs->lengths, runs->offsets,
+                                                  element, &retyping->made[retyping->count]);
     return commit(retyping, address);
 }
 
 struct buffer retype_shifted(struct retyping *retyping, const struct buffer *buffer,
                              ptrdiff_t shift)
 {
-    int length = buffer->count;
+    hotfix_count_t length = buffer->count;
     MPI_Aint offset = shift;
     return retype_runs(retyping, buffer->address, &(struct runs){1, &length, &offset},
                        buffer->type);

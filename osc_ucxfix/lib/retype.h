@@ -21,7 +21,7 @@ struct retyping {
 
 struct runs {
     int count;
-    int *lengths; /* in elements */
+    hotfix_count_t *lengths; /* in elements */
     MPI_Aint *offsets;
 };
 

@@ -37,7 +37,7 @@ static int send_as_bytes(struct window *window, struct operation pair, ptrdiff_t
 {
     if (computes(pair.op) && !window_repairs(window, FIX_pt2pt_short_int))
         return MPI_ERR_UNSUPPORTED_OPERATION;
-    int lengths[] = {sizeof(short), sizeof(int)};
+    hotfix_count_t lengths[] = {sizeof(short), sizeof(int)};
     MPI_Aint offsets[] = {offset, offset + type_extent(MPI_SHORT_INT) - (ptrdiff_t)sizeof(int)};
     struct retyping retyping = {0};
     pair.target =
@@ -46,7 +46,7 @@ static int send_as_bytes(struct window *window, struct operation pair, ptrdiff_t
 }
 
 /* The target's displacement unit, or 0. Only osc/rdma says whether all ranks gave the same. */
-static int known_unit(const struct window *window)
+static hotfix_unit_t known_unit(const struct window *window)
 {
     if (window->component != STOCK_RDMA)
         return 0;
@@ -63,7 +63,7 @@ static int pass_at_offset(struct window *window, struct operation piece, ptrdiff
         carry_as_integer(&piece);
     }
     struct retyping retyping = {0};
-    int unit = known_unit(window);
+    hotfix_unit_t unit = known_unit(window);
     if (unit && offset % unit == 0) {
         piece.target.address += offset / unit;
     } else {

@@ -12,10 +12,10 @@ enum {
     BUFFERS = 3
 };
 
-static void add_run(struct runs *runs, MPI_Aint offset, int length, ptrdiff_t extent)
+static void add_run(struct runs *runs, MPI_Aint offset, hotfix_count_t length, ptrdiff_t extent)
 {
     int last = runs->count - 1;
-    if (last >= 0 && runs->offsets[last] + runs->lengths[last] * extent == offset) {
+    if (last >= 0 && runs->offsets[last] + (MPI_Aint)runs->lengths[last] * extent == offset) {
         runs->lengths[last] += length;
         return;
     }
@@ -30,7 +30,7 @@ static void gather(struct pieces *pieces, size_t most, size_t room, struct runs 
     for (int i = 0; i < BUFFERS; i++)
         runs[i].count = 0;
     for (; room > 0 && most > 0 && pieces->left > 0; room--) {
-        int length = pieces_front(pieces, most).target.count;
+        hotfix_count_t length = pieces_front(pieces, most).target.count;
         for (int i = 0; i < BUFFERS; i++)
             add_run(&runs[i], blocks[i]->offset, length, type_extent(pieces->element));
         pieces_skip(pieces, (size_t)length);
@@ -67,10 +67,11 @@ static int pass_rest(struct window *window, struct pieces *pieces, performer *ne
     size_t room = MIN(pieces->left, MOST_RUNS);
     bool is_copied = window->component == STOCK_UCX && pieces->whole->op;
     size_t most = is_copied ? MOST_COPIED / pieces->element->super.size : INT_MAX;
-    MPI_Aint *offsets = malloc(BUFFERS * room * (sizeof(MPI_Aint) + sizeof(int)));
+    MPI_Aint *offsets = malloc(BUFFERS * room * (sizeof(MPI_Aint) + sizeof(hotfix_count_t)));
     if (!offsets)
         return MPI_ERR_NO_MEM;
-    int *lengths = (int *)(offsets + BUFFERS * room), status = MPI_SUCCESS;
+    hotfix_count_t *lengths = (hotfix_count_t *)(offsets + BUFFERS * room);
+    int status = MPI_SUCCESS;
     struct runs runs[BUFFERS];
     for (size_t i = 0; i < BUFFERS; i++)
         runs[i] = (struct runs){0, lengths + i * room, offsets + i * room};

@@ -23,9 +23,9 @@ static void replace(void *in, void *in_out, int *count, ompi_datatype_t **elemen
 }
 
 static ompi_op_t substitutes[OMPI_OP_NUM_OF_TYPES] = {
-    [OMPI_OP_MIN] = {.o_func.c_fn = keep_least},
-    [OMPI_OP_MAX] = {.o_func.c_fn = keep_greatest},
-    [OMPI_OP_REPLACE] = {.o_func.c_fn = replace},
+    [OMPI_OP_MIN] = {.o_func.c_fn = HOTFIX_OP_FUNCTION(keep_least)},
+    [OMPI_OP_MAX] = {.o_func.c_fn = HOTFIX_OP_FUNCTION(keep_greatest)},
+    [OMPI_OP_REPLACE] = {.o_func.c_fn = HOTFIX_OP_FUNCTION(replace)},
 };
 
 /* osc/ucx knows an operation by its address, and osc/rdma by its op_type. */
@@ -71,7 +71,7 @@ static void take_step(void *in, void *in_out, int *count, ompi_datatype_t **carr
 
 ompi_op_t *op_for_step(const struct element_step *step)
 {
-    static ompi_op_t stepping = {.o_func.c_fn = take_step};
+    static ompi_op_t stepping = {.o_func.c_fn = HOTFIX_OP_FUNCTION(take_step)};
     next_step = *step;
     return &stepping;
 }

@@ -31,7 +31,7 @@ struct creation {
     ompi_win_t *win;
     void **base;
     size_t size;
-    int unit;
+    hotfix_unit_t unit;
     ompi_communicator_t *comm;
     opal_info_t *info;
     int flavor;
@@ -55,7 +55,8 @@ struct window {
     void (*release)(struct window *window);
 
     enum stock_component component;
-    int flavor, rank, ranks, unit;
+    int flavor, rank, ranks;
+    hotfix_unit_t unit;
     bool on_one_node;
     bool in_shared_memory; /* stock reaches every rank's part with loads and stores */
     bool computes_later;   /* osc/ucx may apply an operation after the call has returned */

@@ -82,8 +82,7 @@ static bool install(struct hotfix_patches *patches, const struct pml_hook *hook,
     case SITE_ARRIVAL:
         return hook_arrivals(patches, hook, ours);
     case SITE_IMPORT:
-        return hotfix_redirect_import(patches, (const void *)ompi_comm_free, hook->name, hook->next,
-                                      ours);
+        return hotfix_redirect_in_libmpi(patches, hook->name, hook->next, ours);
     default:
         return hook_btls(patches, hook, ours);
     }

@@ -32,6 +32,7 @@ reproduce_SOURCES += \
     reproducers/coll/lib/torus.h \
     reproducers/coll/lib/tuned_rules.c \
     reproducers/coll/variants/large_bruck.c \
+    reproducers/coll/variants/large_counts.c \
     reproducers/coll/variants/long_mixed_broadcast.c \
     reproducers/coll/variants/overlapping_sends.c \
     reproducers/coll/variants/reduce_split_complex.c

@@ -39,6 +39,7 @@ reproduce_SOURCES += \
     reproducers/osc/variants/concurrent_attach.c \
     reproducers/osc/variants/contended_updates.c \
     reproducers/osc/variants/footprints.c \
+    reproducers/osc/variants/large_counts.c \
     reproducers/osc/variants/linked_list.c \
     reproducers/osc/variants/long_accumulates.c \
     reproducers/osc/variants/many_regions.c \

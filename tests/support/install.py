@@ -15,10 +15,11 @@ REPRODUCERS = Path(os.environ["HOTFIX_REPRODUCERS"])
 REPRODUCE = REPRODUCERS / "reproduce"
 OMPI_BIN = Path(os.environ["HOTFIX_OMPI_BIN"])
 VERSION = os.environ["HOTFIX_OMPI_VERSION"]
-CI_RELEASES = ("4.1.1", "4.1.4", "4.1.6", "5.0.3", "5.0.7", "5.0.11")
+SERIES = "4.1,5.0,6.0"
+CI_RELEASES = ("4.1.1", "4.1.4", "4.1.6", "5.0.3", "5.0.7", "5.0.11", "6.0.0")
 # The components that only some of CI's installs have, with those installs' releases.
-BUILT_ONLY_FOR = {"coll/ucc": "5.0.11", "coll/cuda": "4.1.1,4.1.6,5.0.3,5.0.11",
-                  "mtl/ofi": "4.1.4,5.0.7,5.0.11"}
+BUILT_ONLY_FOR = {"coll/ucc": "5.0.11,6.0", "coll/cuda": "4.1.1,4.1.6,5.0.3,5.0.11",
+                  "mtl/ofi": "4.1.4,5.0.7,5.0.11,6.0"}
 
 
 def numbers(release):
@@ -48,7 +49,7 @@ def has_component(name):
 
 def ci_has(name, release=VERSION):
     """Whether CI's install of this release must have this component."""
-    return release_in(BUILT_ONLY_FOR.get(name, "4.1,5.0"), release)
+    return release_in(BUILT_ONLY_FOR.get(name, SERIES), release)
 
 
 def should_have(name):

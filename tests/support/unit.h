@@ -8,6 +8,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
+/* Its later releases rename some assertions. */
+#define CMOCKA_DISABLE_DEPRECATION_WARNINGS
 #include <cmocka.h>
 
 #define UNIT_TEST(name) static void name(__attribute__((unused)) void **state)

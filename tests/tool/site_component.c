@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
 /* Stands for a component that a site or a user keeps in a directory of their own. */
-#include "common/host/headers.h"
+#include "common/host/host.h"
 
 #include <stdio.h>
 
@@ -11,6 +11,6 @@ static int open_component(void)
 }
 
 __attribute__((visibility("default"))) ompi_osc_base_component_t mca_osc_site_component = {
-    .osc_version = {OMPI_OSC_BASE_VERSION_3_0_0, .mca_component_name = "site",
+    .osc_version = {HOTFIX_OSC_API, .mca_component_name = "site",
                     .mca_open_component = open_component},
 };

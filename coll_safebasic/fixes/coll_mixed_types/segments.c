@@ -103,7 +103,7 @@ static void plan_piece(struct plan *plan, const struct call *model, struct block
         return;
     *piece = *model;
     struct side *side = piece->send.used ? &piece->send : &piece->receive;
-    *side = (struct side){bytes.address, bytes.type, (int)bytes.count, .used = true};
+    *side = (struct side){bytes.address, bytes.type, (hotfix_count_t)bytes.count, .used = true};
     if (piece->form == PERSISTENT && has_fix(piece, FIX_coll_tag_collisions))
         safebasic_skip_unusable_tags(piece->module);
     safebasic_plan_stock(plan, piece);

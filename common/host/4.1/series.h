@@ -3,12 +3,20 @@
 #ifndef HOTFIX_HOST_SERIES_H
 #define HOTFIX_HOST_SERIES_H
 
-#include "common/host/headers.h"
+#include "common/host/int_counts.h"
 #include "common/release.h"
 
 #define HOTFIX_SERIES 41
 #define HOTFIX_COLL_API MCA_COLL_BASE_VERSION_2_0_0
+#define HOTFIX_OSC_API OMPI_OSC_BASE_VERSION_3_0_0
 #define HOTFIX_PML_API MCA_PML_BASE_VERSION_2_0_0
+
+/* Why the plugins cannot serve this release of the series, or NULL. */
+static inline const char *hotfix_series_objection(const char *version)
+{
+    (void)version;
+    return NULL;
+}
 
 /* The communicator has one layout in the whole series. */
 static inline size_t hotfix_communicator_size(struct hotfix_release release)

@@ -24,10 +24,12 @@ static inline struct hotfix_coll_facts hotfix_coll_facts_of(struct hotfix_releas
  * one and OMPI_REQUEST_COLL alike in everything else. */
 #define HOTFIX_COLL_REQUEST_TYPE OMPI_REQUEST_PML
 
-/* Whether waiting would return at once. */
-static inline bool hotfix_coll_request_is_over(ompi_request_t *request)
-{
-    return REQUEST_COMPLETE(request);
-}
+/* The component that copies the operands of reductions between a GPU and the host. */
+#define HOTFIX_COLL_FOR_GPUS "cuda"
+
+enum {
+    /* The framework then disables a module through its slots, and not once through its list. */
+    HOTFIX_COLL_SLOTS_HOLD_REFERENCES = 1
+};
 
 #endif

@@ -30,7 +30,7 @@ static inline ptrdiff_t hotfix_ompio_shift(void)
            : &HOTFIX_OMPIO(ompio, field)))
 
 enum {
-    HOTFIX_OMPIO_SKIPS_LATER_READS = false,    /* in a sieved write */
+    HOTFIX_OMPIO_SKIPS_LATER_READS = false,   /* in a sieved write */
     HOTFIX_OMPIO_READS_TO_LOWER_BOUND = true, /* of a datatype without gaps, in a collective read */
     HOTFIX_OMPIO_LOCKS_IN_ATOMIC_MODE = false, /* around each call of the fbtl */
     HOTFIX_OMPIO_RETURNS_FBTL_ERRORS = false   /* from a blocking independent access */

@@ -3,12 +3,20 @@
 #ifndef HOTFIX_HOST_SERIES_H
 #define HOTFIX_HOST_SERIES_H
 
-#include "common/host/headers.h"
+#include "common/host/int_counts.h"
 #include "common/release.h"
 
 #define HOTFIX_SERIES 50
 #define HOTFIX_COLL_API MCA_COLL_BASE_VERSION_2_4_0
+#define HOTFIX_OSC_API OMPI_OSC_BASE_VERSION_3_0_0
 #define HOTFIX_PML_API MCA_PML_BASE_VERSION_2_1_0
+
+/* Why the plugins cannot serve this release of the series, or NULL. */
+static inline const char *hotfix_series_objection(const char *version)
+{
+    (void)version;
+    return NULL;
+}
 
 /* 5.0.7 put c_index_vec into the middle of the communicator (ompi/communicator/communicator.h). The
  * headers of this build may be from before that or after it. */

@@ -15,10 +15,6 @@ static inline bool hotfix_persistent_forms_need_arrays(struct hotfix_release rel
     return release.patch <= 3;
 }
 
-/* What a collective module takes for a count, and for arrays of counts and displacements. */
-typedef int hotfix_module_count;
-typedef const int *hotfix_module_counts, *hotfix_module_displacements;
-
 /* A topology component's query function. */
 #define HOTFIX_TOPO_QUERY topoc_query
 #define HOTFIX_TOPO_QUERY_PARAMETERS \

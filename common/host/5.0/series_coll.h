@@ -15,20 +15,10 @@ static inline struct hotfix_coll_facts hotfix_coll_facts_of(struct hotfix_releas
 
 /* The type of request whose error goes to its own communicator's handler. */
 #define HOTFIX_COLL_REQUEST_TYPE OMPI_REQUEST_COLL
+#define HOTFIX_COLL_FOR_GPUS "cuda"
 
-#if OPAL_ENABLE_FT_MPI
-#pragma weak ompi_ftmpi_enabled
-#pragma weak ompi_request_is_failed_fn
-#endif
-
-/* Whether waiting would return at once: it has ended, or its peer has died. */
-static inline bool hotfix_coll_request_is_over(ompi_request_t *request)
-{
-#if OPAL_ENABLE_FT_MPI
-    if (!REQUEST_COMPLETE(request) && &ompi_ftmpi_enabled && ompi_ftmpi_enabled)
-        return ompi_request_is_failed_fn(request);
-#endif
-    return REQUEST_COMPLETE(request);
-}
+enum {
+    HOTFIX_COLL_SLOTS_HOLD_REFERENCES = 1
+};
 
 #endif

@@ -20,8 +20,9 @@ typedef int hotfix_io_count;
 #define HOTFIX_OMPIO_VIEW(ompio, field) ((ompio)->field)
 
 enum {
-    HOTFIX_OMPIO_SKIPS_LATER_READS = true,    /* in a sieved write */
-    HOTFIX_OMPIO_READS_TO_LOWER_BOUND = false, /* of a datatype without gaps, in a collective read */
+    HOTFIX_OMPIO_SKIPS_LATER_READS = true, /* in a sieved write */
+    HOTFIX_OMPIO_READS_TO_LOWER_BOUND =
+        false,                                /* of a datatype without gaps, in a collective read */
     HOTFIX_OMPIO_LOCKS_IN_ATOMIC_MODE = true, /* around each call of the fbtl */
     HOTFIX_OMPIO_RETURNS_FBTL_ERRORS = true   /* from a blocking independent access */
 };

@@ -25,7 +25,7 @@ enum {
 
 static inline bool ucx_needs_lock_table(void)
 {
-    return hotfix->release.patch < 8;
+    return hotfix_release_in(hotfix->release, "5.0.0-5.0.7");
 }
 
 static inline bool rdma_misplaces_fetched_parts(void)

@@ -2,6 +2,7 @@
 #include "io_safefile/fixes/external32_sizes/stored_type.h"
 
 #include "common/host/io_external32.h"
+#include "common/host/type_contents.h"
 
 MPI_Datatype copy_of_type(MPI_Datatype type)
 {
@@ -18,10 +19,12 @@ void release_type(MPI_Datatype type)
 }
 
 /* Calls a constructor with what MPI_Type_get_contents gives for it. */
-static int construct(int combiner, int *n, MPI_Aint *bytes, MPI_Datatype *types, MPI_Datatype *new)
+static int construct(const struct hotfix_contents *contents, MPI_Datatype *new)
 {
-    MPI_Datatype old = types[0];
-    switch (combiner) {
+    const int *n = contents->integers;
+    const MPI_Aint *bytes = contents->addresses;
+    MPI_Datatype *types = contents->types, old = types[0];
+    switch (contents->combiner) {
     case MPI_COMBINER_DUP:
         return PMPI_Type_dup(old, new);
     case MPI_COMBINER_CONTIGUOUS:
@@ -61,29 +64,19 @@ static MPI_Datatype translate(MPI_Datatype type);
 
 static MPI_Datatype rebuild(MPI_Datatype type)
 {
-    int number_count, byte_count, type_count, combiner;
-    PMPI_Type_get_envelope(type, &number_count, &byte_count, &type_count, &combiner);
-    int *numbers = calloc((size_t)number_count + 1, sizeof *numbers);
-    MPI_Aint *bytes = calloc((size_t)byte_count + 1, sizeof *bytes);
-    MPI_Datatype new = NULL, *types = calloc((size_t)type_count + 1, sizeof *types);
-    if (numbers && bytes && types &&
-        PMPI_Type_get_contents(type, number_count, byte_count, type_count, numbers, bytes, types) ==
-            MPI_SUCCESS) {
-        bool has_all = true;
-        for (int i = 0; i < type_count; i++) {
-            MPI_Datatype part = types[i];
-            types[i] = translate(part);
-            has_all = has_all && types[i];
-            release_type(part);
-        }
-        if (has_all && construct(combiner, numbers, bytes, types, &new) != MPI_SUCCESS)
-            new = NULL;
-        for (int i = 0; i < type_count; i++)
-            release_type(types[i]);
+    struct hotfix_contents contents;
+    MPI_Datatype new = NULL;
+    bool has_all = hotfix_contents_of(type, &contents) == MPI_SUCCESS;
+    for (size_t i = 0; i < contents.type_count; i++) {
+        MPI_Datatype part = contents.types[i];
+        contents.types[i] = translate(part);
+        has_all = has_all && contents.types[i];
+        release_type(part);
     }
-    free(numbers);
-    free(bytes);
-    free(types);
+    if (has_all && (contents.large_counts ? hotfix_construct_large : construct)(&contents, &new) !=
+                       MPI_SUCCESS)
+        new = NULL;
+    hotfix_free_contents(&contents);
     return new;
 }
 

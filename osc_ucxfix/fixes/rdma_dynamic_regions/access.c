@@ -19,7 +19,8 @@
 
 static ptrdiff_t lowest_offset(const struct buffer *buffer)
 {
-    return buffer->type->super.true_lb + MIN((buffer->count - 1) * type_extent(buffer->type), 0);
+    return buffer->type->super.true_lb +
+           MIN(((ptrdiff_t)buffer->count - 1) * type_extent(buffer->type), 0);
 }
 
 /* When stock refuses an accumulate, it leaks the request that it has made. */

@@ -59,7 +59,7 @@ static void combine_bytes(void *in, void *in_out, int *bytes, ompi_datatype_t **
  * other block by block. */
 static int pass_as_bytes(struct window *window, const struct operation *operation)
 {
-    static ompi_op_t combining = {.o_func.c_fn = combine_bytes};
+    static ompi_op_t combining = {.o_func.c_fn = HOTFIX_OP_FUNCTION(combine_bytes)};
     ompi_datatype_t *pair = type_element(operation->target.type);
     struct retyping retyping = {0};
     struct operation bytes = *operation;

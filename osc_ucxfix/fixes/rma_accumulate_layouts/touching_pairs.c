@@ -47,7 +47,8 @@ static void keep_least(void *in, void *in_out, int *count, ompi_datatype_t **pai
 /* These components compute before the call returns. */
 static int watch(struct window *window, const struct operation *operation)
 {
-    static ompi_op_t greatest = {.o_func.c_fn = keep_greatest}, least = {.o_func.c_fn = keep_least};
+    static ompi_op_t greatest = {.o_func.c_fn = HOTFIX_OP_FUNCTION(keep_greatest)},
+                     least = {.o_func.c_fn = HOTFIX_OP_FUNCTION(keep_least)};
     if (is_on_pt2pt(window) && !is_in_memory(window, operation->rank))
         return pass_on(window, operation);
     struct operation walked = *operation;

@@ -97,7 +97,7 @@ static inline void own_keep_moving(struct own_window *own)
 
 /* shared.c. The first is collective, and returns this rank's part, or NULL. */
 void *own_share(struct own_window *own, size_t size);
-int own_shared_query(ompi_win_t *win, int rank, size_t *size, int *unit, void *base);
+int own_shared_query(ompi_win_t *win, int rank, size_t *size, hotfix_unit_t *unit, void *base);
 
 /* regions.c. The first gives memory that peers can reach by its address, or NULL. */
 void *own_allocate(const struct own_window *own, size_t size);

@@ -48,7 +48,7 @@ void *own_share(struct own_window *own, size_t size)
     return own->memory + end - size;
 }
 
-int own_shared_query(ompi_win_t *win, int rank, size_t *size, int *unit, void *base)
+int own_shared_query(ompi_win_t *win, int rank, size_t *size, hotfix_unit_t *unit, void *base)
 {
     const struct own_window *own = own_of(win);
     if (own->flavor != MPI_WIN_FLAVOR_SHARED)
@@ -58,7 +58,7 @@ int own_shared_query(ompi_win_t *win, int rank, size_t *size, int *unit, void *b
         for (rank = 0; rank < own->ranks - 1 && own->members[rank].size == 0;)
             rank++;
     *size = own->members[rank].size;
-    *unit = (int)own->members[rank].unit;
+    *unit = (hotfix_unit_t)own->members[rank].unit;
     *(void **)base = own->memory + own->members[rank].shared_offset;
     return MPI_SUCCESS;
 }

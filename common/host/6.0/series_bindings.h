@@ -1,0 +1,23 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
+/* The bindings and topology components of Open MPI 6.0. 5.0/series_bindings.h explains the
+ * names. */
+#ifndef HOTFIX_HOST_SERIES_BINDINGS_H
+#define HOTFIX_HOST_SERIES_BINDINGS_H
+
+#include "common/host/headers.h"
+#include "common/release.h"
+
+#define HOTFIX_PERSISTENT(Name) MPI_##Name##_init
+
+static inline bool hotfix_persistent_forms_need_arrays(struct hotfix_release release)
+{
+    (void)release;
+    return false;
+}
+
+#define HOTFIX_TOPO_QUERY topoc_query
+#define HOTFIX_TOPO_QUERY_PARAMETERS \
+    const ompi_communicator_t *comm, const ompi_group_t *group, int *priority, uint32_t type
+#define HOTFIX_TOPO_QUERY_ARGUMENTS comm, group, priority, type
+
+#endif

@@ -21,7 +21,8 @@ PLUGIN_LIBADD = libplugin.la -lmpi
 # Ordinary MPI programs: reproducers, tests and benchmarks. They also run on 4.1, which lacks the
 # successors of the calls that 6.0 deprecates.
 PROGRAM_CPPFLAGS = $(AM_CPPFLAGS) -DOMPI_WANT_MPI_INTERFACE_WARNING=0 $(MPI_CPPFLAGS)
-PROGRAM_LDFLAGS = $(MPI_LDFLAGS) $(MPI_PROGRAM_LIBS) -Wl,-rpath,$(MPI_LIBDIR) -Wl,--enable-new-dtags
+PROGRAM_RPATH = -Wl,-rpath,$(MPI_LIBDIR) -Wl,--enable-new-dtags
+PROGRAM_LDFLAGS = $(MPI_LDFLAGS) $(MPI_PROGRAM_LIBS) $(PROGRAM_RPATH)
 
 bin_PROGRAMS =
 check_PROGRAMS =

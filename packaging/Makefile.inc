@@ -1,8 +1,8 @@
 # SPDX-License-Identifier: BSD-3-Clause
 EXTRA_DIST += \
-    debian/changelog debian/control debian/copyright debian/postinst debian/prerm debian/rules \
-    debian/source/format debian/source/options \
-    packaging/easybuild packaging/lmod packaging/rpm packaging/spack packaging/test
+    debian/changelog debian/control debian/copyright debian/lintian-overrides debian/postinst \
+    debian/prerm debian/rules debian/source/format debian/source/options \
+    packaging/conda packaging/easybuild packaging/lmod packaging/rpm packaging/spack packaging/test
 
 # Like the tool, the module finds its files relative to itself.
 lmoddir = $(pkgdatadir)/modulefiles/ompi-hotfix
@@ -15,11 +15,11 @@ $(nodist_lmod_DATA): packaging/lmod/module.lua.in Makefile
 
 install-data-local:
 	$(MKDIR_P) "$(DESTDIR)$(docdir)/docs"
-	$(INSTALL_DATA) $(srcdir)/README.md "$(DESTDIR)$(docdir)"
+	$(INSTALL_DATA) $(srcdir)/README.md $(srcdir)/NEWS $(srcdir)/LICENSE "$(DESTDIR)$(docdir)"
 	$(INSTALL_DATA) $(srcdir)/docs/*.md $(srcdir)/docs/*.svg "$(DESTDIR)$(docdir)/docs"
 
 uninstall-hook:
-	for page in README.md `cd $(srcdir) && echo docs/*.md docs/*.svg`; do \
+	for page in README.md NEWS LICENSE `cd $(srcdir) && echo docs/*.md docs/*.svg`; do \
 	    rm -f "$(DESTDIR)$(docdir)/$$page"; done
 
 distclean-local:

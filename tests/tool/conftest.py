@@ -1,11 +1,12 @@
 # SPDX-License-Identifier: BSD-3-Clause
+import os
 import shutil
 from pathlib import Path
 
 import pytest
 
 from sandbox import Sandbox, tops
-from support import first_release, install
+from support import first_release, install, jobs
 from tool_support import Copy
 
 
@@ -69,3 +70,11 @@ def format_1(home):
         "# The next line was added by ompi-hotfix install --user.\n"
         "opal_mca_base_component_path = SYSTEM_DEFAULT:USER_DEFAULT\n")
     return store
+
+
+@pytest.fixture
+def release():
+    """The directory that scripts/release has written."""
+    if "HOTFIX_RELEASE" not in os.environ:
+        jobs.lacking("there is no release in HOTFIX_RELEASE; packaging/test builds one")
+    return Path(os.environ["HOTFIX_RELEASE"])

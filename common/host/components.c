@@ -91,8 +91,11 @@ static mca_base_component_repository_item_t *file_of(mca_base_framework_t *frame
 void hotfix_open_component_file(mca_base_framework_t *framework, const char *name)
 {
     const mca_base_component_repository_item_t *file = file_of(framework, name);
-    if (file)
-        (void)dlopen(file->ri_path, RTLD_LAZY | RTLD_GLOBAL);
+    char *path;
+    if (!file || asprintf(&path, "%s.so", file->ri_path) < 0)
+        return;
+    (void)dlopen(path, RTLD_LAZY | RTLD_GLOBAL);
+    free(path);
 }
 
 bool hotfix_load_plugin(mca_base_framework_t *framework, const char *name)

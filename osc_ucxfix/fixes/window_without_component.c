@@ -13,7 +13,9 @@
 #include "osc_ucxfix/lib/descriptor.h"
 #include "osc_ucxfix/lib/replacement.h"
 
+#include <dlfcn.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum {
     PATIENCE_MS = 30000 /* for one reduction, among ranks that have all arrived */
@@ -73,12 +75,26 @@ static int provide(const struct creation *new, enum stock_component *component)
     return status;
 }
 
-/* osc/ucx's file brings the UCX that belongs to this install. Without it the window fails. */
+/* osc/ucx's file brings the UCX that belongs to this install. But UCX's memory hooks look for libc
+ * behind their own library, and hang if that came in only as another's dependency. */
+static void load_ucx(void)
+{
+    Dl_info libmpi;
+    char *path;
+    const char *slash = dladdr((void *)PMPI_Init, &libmpi) ? strrchr(libmpi.dli_fname, '/') : NULL;
+    if (slash && asprintf(&path, "%.*s/libucm.so.0", (int)(slash - libmpi.dli_fname),
+                          libmpi.dli_fname) >= 0) {
+        (void)dlopen(path, RTLD_LAZY | RTLD_GLOBAL);
+        free(path);
+    }
+    hotfix_open_component_file(&ompi_osc_base_framework, stock_name(STOCK_UCX));
+}
+
 static int replace(struct window *window, const struct creation *new)
 {
     if (!OWN_HAS_UCP)
         return OPAL_ERR_TAKE_NEXT_OPTION;
-    hotfix_open_component_file(&ompi_osc_base_framework, stock_name(STOCK_UCX));
+    load_ucx();
     return replace_with_own(window, new, FIX_window_without_component, OMPI_ERR_NOT_SUPPORTED);
 }
 

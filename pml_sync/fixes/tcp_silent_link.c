@@ -30,7 +30,8 @@ static bool library_replaces_sockets(void)
 }
 
 /* A progress thread connects while the program computes, and we could not. With fault tolerance, a
- * send to a lost process ends by itself, and ob1 reuses the request of the fragment that we hold. */
+ * send to a lost process ends by itself, and ob1 reuses the request of the fragment that we hold.
+ */
 static const char *why_unused(unsigned components)
 {
     const int *has_thread =

@@ -67,6 +67,7 @@ libplugin_la_SOURCES = \
     common/log/places.c common/log/places.h \
     common/log/writer.c common/log/writer.h \
     common/plugin.c common/plugin.h \
+    common/private_tags.h \
     common/report.c common/report.h \
     common/roll_call.c common/roll_call.h \
     common/settings/job_settings.c common/settings/job_settings.h \

@@ -57,3 +57,17 @@ mca_hook_hotfix_la_SOURCES += \
     hook_hotfix/lib/graph_modules.h
 
 # Partitioned communication and requests.
+mca_hook_hotfix_la_SOURCES += \
+    common/host/requests.h \
+    hook_hotfix/fixes/isendrecv_truncation.c \
+    hook_hotfix/fixes/parrived_null.c \
+    hook_hotfix/fixes/partitioned/links.c hook_hotfix/fixes/partitioned/links.h \
+    hook_hotfix/fixes/partitioned/matching.c hook_hotfix/fixes/partitioned/matching.h \
+    hook_hotfix/fixes/partitioned/plans.c hook_hotfix/fixes/partitioned/plans.h \
+    hook_hotfix/fixes/partitioned/requests.c hook_hotfix/fixes/partitioned/requests.h \
+    hook_hotfix/fixes/partitioned/rounds.c hook_hotfix/fixes/partitioned/rounds.h \
+    hook_hotfix/fixes/partitioned/partitioned.c hook_hotfix/fixes/partitioned/records.h \
+    hook_hotfix/fixes/persistent_error_frees.c \
+    hook_hotfix/fixes/persistent_error_lost.c \
+    hook_hotfix/fixes/waitall_error_lost.c \
+    hook_hotfix/lib/lost_errors.c hook_hotfix/lib/lost_errors.h

@@ -18,8 +18,11 @@ mca_pml_sync_la_SOURCES = \
     pml_sync/engine/hooks.c \
     pml_sync/engine/hooks.h \
     pml_sync/fixes/bsend_restart.c \
+    pml_sync/fixes/cm_bsend_restart.c \
+    pml_sync/fixes/cm_truncated_receive.c \
     pml_sync/fixes/early_group_message.c \
     pml_sync/fixes/early_message.c \
+    pml_sync/fixes/empty_type_truncation.c \
     pml_sync/fixes/freed_comm_error.c \
     pml_sync/fixes/freed_comm_pending/freed_comm_pending.c \
     pml_sync/fixes/freed_comm_pending/observing.c \

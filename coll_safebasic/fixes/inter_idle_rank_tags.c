@@ -34,7 +34,7 @@ static enum outcome take_tag_of_root(struct repair *repair)
      * a persistent request outlives the sequence: each of the four has its own tags. */
     unsigned number = module->rooted_calls[call->root == MPI_ROOT ? module->peers : call->root]++;
     unsigned offset = 4 * number + 2 * (call->kind == REDUCE) + (call->form == PERSISTENT);
-    call->private_tag = safebasic_private_tag(offset);
+    call->private_tag = hotfix_private_tag(offset);
     return PASSED_ON;
 }
 

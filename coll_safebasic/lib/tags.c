@@ -3,22 +3,9 @@
 
 #include "common/host/patch.h"
 
-/* The negative tags that the pml can tell from the user's are shared: the counter has the upper
- * half, and our own tags the lower. Both stay clear of those near -2^30 that stock keeps. */
-static unsigned tags_in_half(void)
-{
-    const unsigned most = 1U << 28, half = ((unsigned)mca_pml.pml_max_tag + 1) / 2;
-    return half < most ? half : most;
-}
-
-int safebasic_private_tag(unsigned number)
-{
-    return -(int)tags_in_half() - (int)(number % tags_in_half());
-}
-
 int safebasic_usable_tag(int tag)
 {
-    if (tag <= safebasic_private_tag(0) || (tag <= HIGHEST_GRAPH_TAG && tag >= LOWEST_GRAPH_TAG))
+    if (tag <= hotfix_private_tag(0) || (tag <= HIGHEST_GRAPH_TAG && tag >= LOWEST_GRAPH_TAG))
         return LOWEST_GRAPH_TAG - 1;
     if (tag <= HIGHEST_CONSTRUCTOR_TAG && tag >= LOWEST_CONSTRUCTOR_TAG)
         return LOWEST_CONSTRUCTOR_TAG - 1;
@@ -40,7 +27,7 @@ void safebasic_set_tag_alarm(safebasic_module_t *module)
     else if (tag >= LOWEST_CONSTRUCTOR_TAG)
         module->tag_alarm = HIGHEST_CONSTRUCTOR_TAG;
     else if (hotfix_in(module->fixes, FIX_coll_tag_collisions))
-        module->tag_alarm = safebasic_private_tag(0);
+        module->tag_alarm = hotfix_private_tag(0);
     else
         module->tag_alarm = safebasic_first_ambiguous_tag();
 }
@@ -54,5 +41,5 @@ int safebasic_take_tag(const struct call *call, int blocking_tag)
 
 int safebasic_local_tag(const struct call *call, int tag)
 {
-    return call->form == BLOCKING ? tag : safebasic_private_tag((unsigned)-tag);
+    return call->form == BLOCKING ? tag : hotfix_private_tag((unsigned)-tag);
 }

@@ -5,6 +5,7 @@
 #define SAFEBASIC_TAGS_H
 
 #include "coll_safebasic/lib/call.h"
+#include "common/private_tags.h"
 
 /* Tags on the counter's way that Open MPI uses for something else. */
 enum {
@@ -35,9 +36,6 @@ void safebasic_skip_unusable_tags(const safebasic_module_t *module);
 /* Makes the next call have the trait TAG_ALARM once the counter has come to a tag that is not
  * usable, or to the first ambiguous one. */
 void safebasic_set_tag_alarm(safebasic_module_t *module);
-
-/* One of the tags that the counter never reaches while coll_tag_collisions repairs. */
-int safebasic_private_tag(unsigned number);
 
 /* The tag for an algorithm of ours, which in a nonblocking form takes the communicator's next. */
 int safebasic_take_tag(const struct call *call, int blocking_tag);

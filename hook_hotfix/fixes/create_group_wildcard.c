@@ -51,7 +51,7 @@ static int await_all_members(ompi_communicator_t *parent, ompi_group_t *group, i
  * for the lowest and the highest. */
 static bool has_private_tag(int tag)
 {
-    int most = (int)tags_of_a_constructor() / 2;
+    int most = (int)hotfix_tags_in_eighth() / 2;
     return tag >= 0 && (tag < most || mca_pml.pml_max_tag - tag < most);
 }
 
@@ -67,7 +67,7 @@ static int create_group(ompi_communicator_t *parent, ompi_group_t *group, int ta
         return next_create_group(parent, group, tag, made);
 
     hotfix_count(FIX_create_group_wildcard);
-    int count = (int)tags_of_a_constructor();
+    int count = (int)hotfix_tags_in_eighth();
     int number = tag < count / 2 ? tag : count - 1 - (mca_pml.pml_max_tag - tag);
     int private_tag = constructor_tag(parent, CREATE_GROUP, (unsigned)number);
     *made = MPI_COMM_NULL;

@@ -12,6 +12,7 @@
 
 #include "common/host/runtime.h"
 #include "common/lib/checksum.h"
+#include "common/private_tags.h"
 #include "hook_hotfix/lib/descriptor.h"
 
 enum constructor {
@@ -19,17 +20,11 @@ enum constructor {
     IDUP
 };
 
-static inline unsigned tags_of_a_constructor(void)
-{
-    const unsigned most = 1U << 26, eighth = ((unsigned)mca_pml.pml_max_tag + 1) / 8;
-    return eighth < most ? eighth : most;
-}
-
-/* Numbers that are closer than tags_of_a_constructor() give different tags. */
+/* Numbers that are closer than hotfix_tags_in_eighth() give different tags. */
 static inline int constructor_tag(ompi_communicator_t *parent, enum constructor constructor,
                                   unsigned number)
 {
-    unsigned count = tags_of_a_constructor();
+    unsigned count = hotfix_tags_in_eighth();
     uint64_t first =
         hotfix_checksum(HOTFIX_EMPTY_CHECKSUM, &parent->c_contextid, sizeof parent->c_contextid);
     return -(int)((4 + constructor) * count + (first % count + number) % count);

@@ -27,6 +27,8 @@ static unsigned components_in_use(void)
 {
     if (hotfix_loaded_component(&ompi_pml_base_framework, "ob1"))
         return ANY_PML | PML_OB1 | (hotfix_tcp_is_in_use() ? BTL_TCP : 0);
+    if (hotfix_loaded_component(&ompi_pml_base_framework, "cm"))
+        return ANY_PML | PML_CM;
     return ANY_PML | (hotfix_loaded_component(&ompi_pml_base_framework, "ucx") ? PML_UCX : 0);
 }
 
@@ -38,6 +40,8 @@ static const char *why_unused(const struct pml_fix *fix, unsigned in_use)
         return "neither pml/ob1 nor pml/ucx is in use";
     if (fix->components == PML_UCX)
         return "pml/ucx is not in use";
+    if (fix->components == PML_CM)
+        return "pml/cm is not in use";
     return in_use & PML_OB1 ? "btl/tcp is not in use" : "pml/ob1 is not in use";
 }
 

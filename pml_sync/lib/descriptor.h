@@ -14,7 +14,8 @@ enum stock_component {
     PML_OB1 = 1,
     PML_UCX = 2,
     BTL_TCP = 4, /* under pml/ob1 */
-    ANY_PML = 8
+    PML_CM = 8,
+    ANY_PML = 16
 };
 
 enum hook_site {

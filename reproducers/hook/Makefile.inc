@@ -38,3 +38,13 @@ reproduce_SOURCES += \
     reproducers/hook/topo_map_surplus.c
 
 # Partitioned communication and requests.
+reproduce_SOURCES += \
+    reproducers/hook/isendrecv_truncation.c \
+    reproducers/hook/lib/completions.c \
+    reproducers/hook/lib/completions.h \
+    reproducers/hook/lib/mpi_4.h \
+    reproducers/hook/parrived_null.c \
+    reproducers/hook/partitioned.c \
+    reproducers/hook/persistent_error_frees.c \
+    reproducers/hook/persistent_error_lost.c \
+    reproducers/hook/waitall_error_lost.c

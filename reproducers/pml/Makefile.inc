@@ -1,8 +1,11 @@
 # SPDX-License-Identifier: BSD-3-Clause
 reproduce_SOURCES += \
     reproducers/pml/bsend_restart.c \
+    reproducers/pml/cm_bsend_restart.c \
+    reproducers/pml/cm_truncated_receive.c \
     reproducers/pml/early_group_message.c \
     reproducers/pml/early_message.c \
+    reproducers/pml/empty_type_truncation.c \
     reproducers/pml/freed_comm_error.c \
     reproducers/pml/freed_comm_pending.c \
     reproducers/pml/freed_intercomm.c \
@@ -17,6 +20,7 @@ reproduce_SOURCES += \
     reproducers/pml/guards/idup_is_local.c \
     reproducers/pml/lib/constructors.c \
     reproducers/pml/lib/constructors.h \
+    reproducers/pml/lib/empty_receives.h \
     reproducers/pml/lib/error_handlers.c \
     reproducers/pml/lib/error_handlers.h \
     reproducers/pml/lib/links.c \

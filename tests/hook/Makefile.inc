@@ -26,3 +26,9 @@ hardened_la_LIBADD = -ldl
 hardened_la_SOURCES = tests/hook/hardened.c
 
 # Partitioned communication and requests.
+check_PROGRAMS += job-partitions
+job_partitions_CPPFLAGS = $(PROGRAM_CPPFLAGS)
+job_partitions_LDFLAGS = $(PROGRAM_LDFLAGS)
+job_partitions_LDADD = libharness.la -lmpi -lpthread
+job_partitions_SOURCES = tests/hook/partition_draws.c tests/hook/partition_edges.c \
+    reproducers/hook/lib/completions.c

@@ -13,11 +13,4 @@ static inline void expect_workaround(bool works)
     MUST(MPI_Barrier(MPI_COMM_WORLD));
 }
 
-static inline bool is_truncation(int status)
-{
-    int class;
-    MPI_Error_class(status, &class);
-    return class == MPI_ERR_TRUNCATE;
-}
-
 #endif

@@ -1,8 +1,6 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
-/* Each start of a persistent buffered send takes what the buffer holds at that moment. Up
- * to 5.0.10, pml/cm leaves the request pointing at its copy of the first message. If that has not
- * left yet, mca_pml_cm_start makes a new request, and takes the length in bytes for the count. */
-#include "reproducers/known/lib/workaround.h"
+/* Each start of a persistent buffered send takes what the buffer holds at that moment. */
+#include "reproducers/harness.h"
 
 enum {
     LENGTH = 60000,
@@ -13,17 +11,16 @@ enum {
 static int data[LENGTH];
 
 /* The sender starts `burst` messages before the receiver takes any. */
-static bool delivers(bool is_persistent, int burst)
+static bool delivers(int burst)
 {
     MPI_Request request = MPI_REQUEST_NULL;
     bool delivered = true;
-    if (world_rank == 0 && is_persistent)
+    if (world_rank == 0)
         MUST(MPI_Bsend_init(data, LENGTH, MPI_INT, 1, 0, MPI_COMM_WORLD, &request));
     for (int first = 1; first <= ROUNDS; first += burst) {
         for (int round = first; world_rank == 0 && round < first + burst; round++) {
             data[LENGTH - 1] = round;
-            MUST(is_persistent ? MPI_Start(&request)
-                               : MPI_Ibsend(data, LENGTH, MPI_INT, 1, 0, MPI_COMM_WORLD, &request));
+            MUST(MPI_Start(&request));
             MUST(MPI_Wait(&request, MPI_STATUS_IGNORE));
         }
         MUST(MPI_Barrier(MPI_COMM_WORLD));
@@ -45,9 +42,8 @@ REPRODUCER(cm_bsend_restart)
     if (world_size != 2)
         give_up("cm_bsend_restart needs 2 ranks");
     MPI_Buffer_attach(space, size);
-    expect_workaround(delivers(false, ROUNDS));
     reach_defect();
-    expect(delivers(true, 1), "a message has another round's data");
-    expect(delivers(true, ROUNDS), "a message of a burst has another round's data");
+    expect(delivers(1), "a message has another round's data");
+    expect(delivers(ROUNDS), "a message of a burst has another round's data");
     MUST(MPI_Buffer_detach(&space, &size));
 }

@@ -29,5 +29,5 @@ static int abstain_and_open(ompi_communicator_t *comm, const char *name, int mod
 void hotfix_keep_promise_to_vote(void)
 {
     if (has_promise(hotfix->on) && !hotfix->votes_on_files)
-        (void)hotfix_open_files_with(abstain_and_open);
+        (void)hotfix_open_files_with(abstain_and_open, NULL);
 }

@@ -16,7 +16,10 @@ struct stream {
     opal_convertor_t *convertor;
     bool packs;
     int status;
-    char *external;      /* the next item */
+    char *external;                          /* the next item */
+    struct hotfix_external32_window *window; /* NULL if `external` has room for all */
+    char *window_end;
+    size_t converted;
     size_t next, filled; /* places in `native` */
     char native[8192];
 };
@@ -95,6 +98,7 @@ static void convert_items(struct stream *stream, const struct hotfix_signature *
     const enum hotfix_encoding encoding = item->encoding;
     const bool packs = stream->packs;
     stream->next += count * item->native_bytes;
+    stream->converted += count * item->native_bytes;
     stream->external += count * item->external_bytes;
     if (encoding == HOTFIX_SAME_BITS) {
         reorder(packs ? external : native, packs ? native : external, count * item->native_bytes,
@@ -124,6 +128,36 @@ static void exchange(struct stream *stream)
     stream->filled = stream->packs ? kept + moved : sizeof stream->native;
 }
 
+/* Empties the window, or fills it up. The status MPI_ERR_TRUNCATE says that this has fallen short.
+ */
+static void turn_window(struct stream *stream)
+{
+    struct hotfix_external32_window *window = stream->window;
+    size_t kept = stream->packs ? 0 : (size_t)(stream->window_end - stream->external);
+    size_t asked = stream->packs ? (size_t)(stream->external - window->bytes) : window->room - kept;
+    memmove(window->bytes, stream->external, kept);
+    size_t moved = window->move ? window->move(window, window->bytes + kept, asked) : 0;
+    stream->external = window->bytes;
+    stream->window_end = window->bytes + (stream->packs ? window->room : kept + moved);
+    if (stream->packs ? moved < asked : moved == 0)
+        stream->status = MPI_ERR_TRUNCATE;
+}
+
+/* How many of `wanted` items can be converted now. If none, it makes way for some. */
+static size_t items_ready(struct stream *stream, const struct hotfix_signature *item, size_t wanted)
+{
+    size_t fit = (stream->filled - stream->next) / item->native_bytes;
+    if (fit == 0) {
+        exchange(stream);
+    } else if (stream->window) {
+        size_t in_window = (size_t)(stream->window_end - stream->external) / item->external_bytes;
+        fit = fit < in_window ? fit : in_window;
+        if (fit == 0)
+            turn_window(stream);
+    }
+    return fit < wanted ? fit : wanted;
+}
+
 /* NOLINTNEXTLINE(misc-no-recursion) */
 static void follow(struct stream *stream, const struct hotfix_signature *signature)
 {
@@ -132,38 +166,34 @@ static void follow(struct stream *stream, const struct hotfix_signature *signatu
         for (int i = 0; i < signature->part_count; i++)
             follow(stream, &signature->parts[i]);
         if (signature->part_count == 0) {
-            size_t fit = (stream->filled - stream->next) / signature->native_bytes;
-            done = fit < left ? fit : left;
+            done = items_ready(stream, signature, left);
             if (done > 0)
                 convert_items(stream, signature, done);
-            else
-                exchange(stream);
         }
         left -= done;
     }
 }
 
-static int run(const struct hotfix_signature *signature, bool packs, void *buffer, size_t count,
-               ompi_datatype_t *type, char *external)
+/* The caller has set the direction and the external side. */
+static int run(struct stream *stream, const struct hotfix_signature *signature, void *buffer,
+               size_t count, ompi_datatype_t *type)
 {
-    struct stream stream; /* not zeroed, since it is large */
-    stream.convertor = opal_convertor_create((int32_t)opal_local_arch, 0);
-    if (!stream.convertor)
-        return MPI_ERR_NO_MEM;
-    stream.packs = packs;
-    stream.status = MPI_SUCCESS;
-    stream.external = external;
-    stream.next = 0;
-    stream.filled = packs ? 0 : sizeof stream.native;
-    if (packs)
-        opal_convertor_prepare_for_send(stream.convertor, &type->super, count, buffer);
+    stream->convertor = opal_convertor_create((int32_t)opal_local_arch, 0);
+    stream->status = stream->convertor ? MPI_SUCCESS : MPI_ERR_NO_MEM;
+    stream->converted = stream->next = 0;
+    stream->filled = stream->packs ? 0 : sizeof stream->native;
+    if (!stream->convertor)
+        return stream->status;
+    if (stream->packs)
+        opal_convertor_prepare_for_send(stream->convertor, &type->super, count, buffer);
     else
-        opal_convertor_prepare_for_recv(stream.convertor, &type->super, count, buffer);
-    follow(&stream, signature);
-    if (!packs && stream.next > 0 && stream.status == MPI_SUCCESS)
-        exchange(&stream);
-    OBJ_RELEASE(stream.convertor);
-    return stream.status;
+        opal_convertor_prepare_for_recv(stream->convertor, &type->super, count, buffer);
+    follow(stream, signature);
+    if (!stream->packs && stream->next > 0 &&
+        (stream->status == MPI_SUCCESS || stream->status == MPI_ERR_TRUNCATE))
+        exchange(stream);
+    OBJ_RELEASE(stream->convertor);
+    return stream->status;
 }
 
 /* Without `external` it only measures. */
@@ -173,9 +203,12 @@ static int convert(bool packs, void *buffer, size_t count, ompi_datatype_t *type
     struct hotfix_signature signature;
     int status = hotfix_signature_of(type, count, &signature);
     *bytes = signature.repeats * signature.external_bytes;
+    struct stream stream; /* not zeroed, since it is large */
+    stream.packs = packs;
+    stream.external = external;
+    stream.window = NULL;
     if (status == MPI_SUCCESS && external)
-        status = *bytes > room ? MPI_ERR_TRUNCATE
-                               : run(&signature, packs, buffer, count, type, external);
+        status = *bytes > room ? MPI_ERR_TRUNCATE : run(&stream, &signature, buffer, count, type);
     hotfix_signature_free(&signature);
     return status;
 }
@@ -195,4 +228,40 @@ int hotfix_external32_unpack(void *buffer, size_t count, ompi_datatype_t *type,
                              const void *external, size_t room, size_t *bytes)
 {
     return convert(false, buffer, count, type, (char *)external, room, bytes);
+}
+
+int hotfix_external32_stream(bool packs, void *buffer, size_t count, ompi_datatype_t *type,
+                             struct hotfix_external32_window *window, size_t *converted)
+{
+    struct stream stream = {.packs = packs,
+                            .external = window->bytes,
+                            .window = window,
+                            .window_end = window->bytes + (packs ? window->room : window->filled)};
+    struct hotfix_signature signature;
+    stream.status = hotfix_signature_of(type, count, &signature);
+    if (stream.status == MPI_SUCCESS &&
+        run(&stream, &signature, buffer, count, type) == MPI_SUCCESS && packs)
+        turn_window(&stream);
+    hotfix_signature_free(&signature);
+    *converted = packs && stream.status != MPI_SUCCESS ? 0 : stream.converted;
+    return stream.status == MPI_ERR_TRUNCATE ? MPI_SUCCESS : stream.status;
+}
+
+/* NOLINTNEXTLINE(misc-no-recursion) */
+static bool reencodes(const struct hotfix_signature *signature)
+{
+    bool found =
+        signature->numbers > 0 && (signature->encoding != HOTFIX_SAME_BITS ||
+                                   signature->native_bytes > signature->numbers * sizeof(double));
+    for (int i = 0; i < signature->part_count && !found; i++)
+        found = reencodes(&signature->parts[i]);
+    return found;
+}
+
+bool hotfix_external32_reencodes(ompi_datatype_t *type)
+{
+    struct hotfix_signature signature;
+    bool found = hotfix_signature_of(type, 1, &signature) == MPI_SUCCESS && reencodes(&signature);
+    hotfix_signature_free(&signature);
+    return found;
 }

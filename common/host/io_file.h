@@ -24,6 +24,12 @@ static inline ompio_file_t *hotfix_ompio_of(ompi_file_t *handle)
     return (ompio_file_t *)handle->f_io_selected_data;
 }
 
+/* The first four bits stand for loops and bounds. */
+static inline bool hotfix_mixes_basic_types(const ompi_datatype_t *type)
+{
+    return __builtin_popcount(type->super.bdt_used >> 4) > 1;
+}
+
 /* Whether ompi_file_t has the size that the headers give it. */
 bool hotfix_file_handles_match(void);
 

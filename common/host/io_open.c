@@ -6,6 +6,8 @@
 const hotfix_io_table *hotfix_ompio_table;
 
 static mca_io_base_module_file_open_fn_t our_open;
+static void (*our_closing)(void);
+static int (*stock_close)(void);
 static __typeof__((hotfix_io_component){0}.io_file_query) stock_query;
 
 /* The caller copies the table into the file. */
@@ -22,7 +24,14 @@ static const hotfix_io_table *query(ompi_file_t *handle, struct mca_io_base_file
     return &table;
 }
 
-bool hotfix_open_files_with(mca_io_base_module_file_open_fn_t open)
+static int close_ompio(void)
+{
+    if (our_closing)
+        our_closing();
+    return stock_close();
+}
+
+bool hotfix_open_files_with(mca_io_base_module_file_open_fn_t open, void (*closing)(void))
 {
     static hotfix_io_component copy;
     const hotfix_io_component *ompio =
@@ -31,7 +40,10 @@ bool hotfix_open_files_with(mca_io_base_module_file_open_fn_t open)
         return false;
     our_open = open;
     stock_query = ompio->io_file_query;
+    our_closing = closing;
+    stock_close = ompio->io_version.mca_close_component;
     copy = *ompio;
+    copy.io_version.mca_close_component = close_ompio;
     copy.io_file_query = query;
     hotfix_substitute_component(&ompi_io_base_framework, &copy.io_version);
     hotfix->votes_on_files = true;

@@ -11,7 +11,8 @@
 extern const hotfix_io_table *hotfix_ompio_table;
 
 /* Has `open` called in place of ompio's function, for each file that ompio wins, until the open io
- * framework closes. False if ompio is not loaded. */
-bool hotfix_open_files_with(mca_io_base_module_file_open_fn_t open);
+ * framework closes. `closing` may be NULL, and runs just before ompio is closed. False if ompio is
+ * not loaded. */
+bool hotfix_open_files_with(mca_io_base_module_file_open_fn_t open, void (*closing)(void));
 
 #endif

@@ -88,6 +88,8 @@ static void follow(struct file *file, const struct batch *batch, ompi_request_t 
     if (file->form & NONBLOCKING) {
         transfer->failure = take_failure(file);
         transfer->type = file->type;
+        transfer->attachment = file->attachment;
+        file->attachment = NULL;
     }
     if (transfer->type)
         OBJ_RETAIN(transfer->type);
@@ -95,6 +97,12 @@ static void follow(struct file *file, const struct batch *batch, ompi_request_t 
     file->moving++;
     HOTFIX_WRITE(request->req_complete_cb_data, transfer);
     HOTFIX_WRITE(request->req_free, safefile_request_free);
+}
+
+static bool is_not_posted_yet(mca_ompio_request_t *request)
+{
+    (void)request;
+    return false;
 }
 
 /* Another thread may poll the request as soon as the driver has posted it. So the driver gets a
@@ -107,6 +115,7 @@ static ssize_t start_transfer(ompio_file_t *ompio, bool writes, ompi_request_t *
     HOTFIX_WRITE(request->req_status.MPI_ERROR, MPI_SUCCESS);
     HOTFIX_WRITE(request->req_status._ucount, 0);
     struct batch batch = current_batch(ompio, writes, memcpy(copy, request, size));
+    HOTFIX_WRITE(*hotfix_ompio_progress_of(request), is_not_posted_yet);
     struct transfer *transfer = malloc(sizeof *transfer);
     ssize_t result = pass_batch(file, NULL, &batch);
     mca_fbtl_base_module_progress_fn_t progress = *hotfix_ompio_progress_of(batch.request);

@@ -11,9 +11,12 @@ static void enter(struct file *file)
         pthread_mutex_lock(&file->mutex);
 }
 
-static int leave(struct file *file, int status)
+/* `uncounted` is the status of a call for which stock reports what was asked for, or NULL. */
+static inline int leave(struct file *file, int status, MPI_Status *uncounted)
 {
     int failure = file->failure ? take_failure(file) : MPI_SUCCESS;
+    if (failure && uncounted)
+        uncounted->_ucount = 0;
     if (opal_using_threads())
         pthread_mutex_unlock(&file->mutex);
     return failure ? failure : status;
@@ -27,11 +30,8 @@ __attribute__((noinline)) static int run(ompi_file_t *handle, const struct call 
     file->type = call->type;
     file->size_is_fresh = false;
     int status = (int)pass_on(file, call);
-    /* Stock's collective calls report what was asked for. */
-    if (file->failure && (call->form & COLLECTIVE) && call->status != MPI_STATUS_IGNORE)
-        call->status->_ucount = 0;
     file->form = 0;
-    return leave(file, status);
+    return leave(file, status, call->form & COLLECTIVE ? call->status : NULL);
 }
 
 #define RUN(...) run(handle, &(struct call){__VA_ARGS__})
@@ -39,27 +39,34 @@ __attribute__((noinline)) static int run(ompi_file_t *handle, const struct call 
 
 #define DATA_PARAMETERS(buffer_type) buffer_type buffer, hotfix_io_count count, MPI_Datatype type
 
-/* A blocking independent access goes straight to stock, unless the file's mode triggers a rule. */
-#define PLAIN(name, what, buffer_type)                                            \
+/* A blocking access without aggregators goes straight to stock, unless the file's mode triggers a
+ * rule. */
+static inline bool is_plain(const struct file *file, enum action action, unsigned form)
+{
+    return !(file->traits & file->triggers[action]) && !((form & COLLECTIVE) && file->aggregates);
+}
+
+#define PLAIN(name, what, how, buffer_type)                                       \
     static int safefile_##name(ompi_file_t *handle, DATA_PARAMETERS(buffer_type), \
                                MPI_Status *status)                                \
     {                                                                             \
         struct file *file = file_of(handle);                                      \
-        if (file->traits & file->triggers[what])                                  \
-            return RUN(.action = (what), DATA, .status = status);                 \
+        if (!is_plain(file, what, how))                                           \
+            return RUN(.action = (what), .form = (how), DATA, .status = status);  \
         enter(file);                                                              \
-        return leave(file, STOCK(name)(handle, buffer, count, type, status));     \
+        return leave(file, STOCK(name)(handle, buffer, count, type, status),      \
+                     (how)&COLLECTIVE ? status : NULL);                           \
     }
-#define PLAIN_AT(name, what, buffer_type)                                             \
-    static int safefile_##name(ompi_file_t *handle, MPI_Offset offset,                \
-                               DATA_PARAMETERS(buffer_type), MPI_Status *status)      \
-    {                                                                                 \
-        struct file *file = file_of(handle);                                          \
-        if (file->traits & file->triggers[what])                                      \
-            return RUN(.action = (what), .form = AT_OFFSET, .offset = offset, DATA,   \
-                       .status = status);                                             \
-        enter(file);                                                                  \
-        return leave(file, STOCK(name)(handle, offset, buffer, count, type, status)); \
+#define PLAIN_AT(name, what, how, buffer_type)                                              \
+    static int safefile_##name(ompi_file_t *handle, MPI_Offset offset,                      \
+                               DATA_PARAMETERS(buffer_type), MPI_Status *status)            \
+    {                                                                                       \
+        struct file *file = file_of(handle);                                                \
+        if (!is_plain(file, what, how))                                                     \
+            return RUN(.action = (what), .form = AT_OFFSET | (how), .offset = offset, DATA, \
+                       .status = status);                                                   \
+        enter(file);                                                                        \
+        return leave(file, STOCK(name)(handle, offset, buffer, count, type, status), NULL); \
     }
 
 /* `result` is the last parameter, status or request. */
@@ -92,11 +99,11 @@ __attribute__((noinline)) static int run(ompi_file_t *handle, const struct call 
 
 /* Each line is safefile_NAME. */
 #define ACCESSES(PLAIN, PLAIN_AT, OTHER, OTHER_AT, BEGIN, BEGIN_AT)                 \
-    PLAIN(read, READ, void *)                                                       \
-    PLAIN_AT(read_at, READ, void *)                                                 \
+    PLAIN(read, READ, 0, void *)                                                    \
+    PLAIN_AT(read_at, READ, 0, void *)                                              \
     OTHER(read_shared, READ, SHARED, void *, status)                                \
     OTHER(read_all, READ, COLLECTIVE, void *, status)                               \
-    OTHER_AT(read_at_all, READ, COLLECTIVE, void *, status)                         \
+    PLAIN_AT(read_at_all, READ, COLLECTIVE, void *)                                 \
     OTHER(read_ordered, READ, COLLECTIVE | SHARED, void *, status)                  \
     OTHER(iread, READ, NONBLOCKING, void *, request)                                \
     OTHER_AT(iread_at, READ, NONBLOCKING, void *, request)                          \
@@ -106,11 +113,11 @@ __attribute__((noinline)) static int run(ompi_file_t *handle, const struct call 
     BEGIN(read_all_begin, READ, 0, void *)                                          \
     BEGIN_AT(read_at_all_begin, READ, void *)                                       \
     BEGIN(read_ordered_begin, READ, SHARED, void *)                                 \
-    PLAIN(write, WRITE, const void *)                                               \
-    PLAIN_AT(write_at, WRITE, const void *)                                         \
+    PLAIN(write, WRITE, 0, const void *)                                            \
+    PLAIN_AT(write_at, WRITE, 0, const void *)                                      \
     OTHER(write_shared, WRITE, SHARED, const void *, status)                        \
-    OTHER(write_all, WRITE, COLLECTIVE, const void *, status)                       \
-    OTHER_AT(write_at_all, WRITE, COLLECTIVE, const void *, status)                 \
+    PLAIN(write_all, WRITE, COLLECTIVE, const void *)                               \
+    PLAIN_AT(write_at_all, WRITE, COLLECTIVE, const void *)                         \
     OTHER(write_ordered, WRITE, COLLECTIVE | SHARED, const void *, status)          \
     OTHER(iwrite, WRITE, NONBLOCKING, const void *, request)                        \
     OTHER_AT(iwrite_at, WRITE, NONBLOCKING, const void *, request)                  \

@@ -2,7 +2,6 @@
 #include "io_safefile/engine/files.h"
 
 #include "common/file_vote.h"
-#include "common/lib/assertion.h"
 #include "io_safefile/engine/driver.h"
 #include "io_safefile/engine/entries.h"
 #include "io_safefile/lib/batches.h"
@@ -45,7 +44,6 @@ static void add_rules(struct file *file, const struct io_fix *fix)
     if (!repairs(file, fix->base.id) && !hotfix_is_observed(fix->base.id))
         return;
     for (const struct io_rule *const *rule = fix->rules; *rule; rule++) {
-        HOTFIX_ASSERT(file->rule_count < MOST_RULES);
         file->rules[file->rule_count++] = (struct armed_rule){fix->base.id, *rule};
         for (int action = 0; action < ACTION_COUNT; action++)
             if ((*rule)->actions & ON(action))
@@ -74,10 +72,19 @@ static void choose_rules(struct file *file, ompi_communicator_t *comm, hotfix_se
         add_rules(file, fixes[i]);
 }
 
+static struct file *allocate_file(void)
+{
+    size_t size = sizeof(struct file);
+    for (int i = 0; i < FIX_COUNT; i++)
+        for (const struct io_rule *const *rule = fixes[i]->rules; *rule; rule++)
+            size += sizeof(struct armed_rule);
+    return calloc(1, size);
+}
+
 static int open_file(ompi_communicator_t *comm, const char *name, int mode, opal_info_t *info,
                      ompi_file_t *handle)
 {
-    struct file *file = has_stood_down ? NULL : calloc(1, sizeof *file);
+    struct file *file = has_stood_down ? NULL : allocate_file();
     hotfix_set own = {0};
     if (file)
         own = hotfix_intersection(hotfix_fixes_for(comm), hotfix_fixes_of(HOTFIX_IO));
@@ -108,15 +115,21 @@ static int open_file(ompi_communicator_t *comm, const char *name, int mode, opal
     return OMPI_SUCCESS;
 }
 
+static void disarm_fixes(void)
+{
+    for (int i = 0; i < FIX_COUNT; i++)
+        hotfix_disarm(&fixes[i]->base);
+}
+
 void files_begin(void)
 {
-    bool has_ompio = hotfix_open_files_with(open_file);
-    for (int i = 0; i < FIX_COUNT; i++)
-        if (hotfix_arm(&fixes[i]->base) && !has_ompio)
-            hotfix_not_in_use(fixes[i]->base.id, "io/ompio is not in use");
+    bool has_ompio = hotfix_open_files_with(open_file, disarm_fixes);
     char why[HOTFIX_REASON_SIZE];
     if (hotfix_layouts_differ(hotfix->release, READS_DATATYPES | READS_REQUESTS, why, sizeof why))
         stand_down(why);
     else if (!hotfix_file_handles_match())
         stand_down(other_fields);
+    for (int i = 0; i < FIX_COUNT && !has_stood_down; i++)
+        if (hotfix_arm(&fixes[i]->base) && !has_ompio)
+            hotfix_not_in_use(fixes[i]->base.id, "io/ompio is not in use");
 }

@@ -10,6 +10,7 @@
  * single letter, fixed by commit ee6d200468 in 5.0.4; no report found for the rest. */
 #include "common/host/components.h"
 #include "common/host/patch.h"
+#include "common/host/runtime.h"
 #include "io_safefile/lib/descriptor.h"
 
 #include <fcntl.h>
@@ -120,12 +121,14 @@ static enum hotfix_finding detect(const char *path, const char *last_part)
     return HOTFIX_SOUND;
 }
 
-/* Collective. Rank 0 numbers the files that it opens. */
+/* Collective. Rank 0 numbers the files that it opens. Its process id may recur on other nodes, and
+ * the id of its job in other jobs. */
 static void choose_substitute(struct name *name, const struct opening *opening)
 {
     static atomic_uint opened;
-    unsigned numbers[] = {(unsigned)getpid(), opened++};
-    COLLECTIVE_ON(opening->comm, bcast, numbers, 2, MPI_UNSIGNED, 0);
+    unsigned numbers[] = {hotfix_runtime_self().jobid, hotfix_runtime_self().vpid,
+                          (unsigned)getpid(), opened++};
+    COLLECTIVE_ON(opening->comm, bcast, numbers, 4, MPI_UNSIGNED, 0);
     int length = (int)(name->last_part - opening->name);
     if (length > LONGEST_DIRECTORY) {
         char *directory = strndup(opening->name, (size_t)length);
@@ -136,8 +139,8 @@ static void choose_substitute(struct name *name, const struct opening *opening)
     } else {
         memcpy(name->substitute, opening->name, (size_t)length);
     }
-    snprintf(name->substitute + length, sizeof name->substitute - (size_t)length, "ompio-%u-%u",
-             numbers[0], numbers[1]);
+    snprintf(name->substitute + length, sizeof name->substitute - (size_t)length,
+             "ompio-%u-%u-%u-%u", numbers[0], numbers[1], numbers[2], numbers[3]);
 }
 
 static void forget(struct file *file)

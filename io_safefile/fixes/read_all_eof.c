@@ -10,12 +10,36 @@
 #include "io_safefile/lib/descriptor.h"
 #include "io_safefile/lib/view.h"
 
+/* A view may have many blocks, so they are not walked for each read. */
+static MPI_Offset known_end(struct file *file)
+{
+    if (file->end.size != file->min_size) {
+        file->end.size = file->min_size;
+        file->end.position = position_of(file, file->min_size);
+    }
+    return file->end.position;
+}
+
+/* Without aggregators, stock makes this read too, and then overwrites its count. */
+static ssize_t read_alone(struct file *file, const struct call *call)
+{
+    struct call read = *call;
+    read.form = 0;
+    ssize_t status = pass_on(file, &read);
+    if (status == MPI_SUCCESS &&
+        call->status->_ucount < (size_t)call->count * call->type->super.size)
+        found(file, FIX_read_all_eof, HOTFIX_HIT, call);
+    return status;
+}
+
 static ssize_t correct_count(struct file *file, const struct call *call)
 {
     /* Stock's independent read counts right, and only MPI_File_read_all overwrites that. */
     bool is_counted = !file->aggregates && (call->form & (AT_OFFSET | SHARED));
     if (is_counted || (call->form & NONBLOCKING) || call->status == MPI_STATUS_IGNORE)
         return pass_on(file, call);
+    if (!file->aggregates && !(file->traits & EXTERNAL32) && repairs(file, FIX_read_all_eof))
+        return read_alone(file, call);
     struct call read = *call;
     int status = repairs(file, FIX_read_all_eof) ? fix_offset(file, &read, NULL) : MPI_SUCCESS;
     if (status != MPI_SUCCESS || (read.form & SHARED))
@@ -23,10 +47,9 @@ static ssize_t correct_count(struct file *file, const struct call *call)
 
     MPI_Offset start = start_of(file, &read), end = start + bytes_in_file(file, &read);
     status = (int)pass_on(file, &read);
-    if (status != MPI_SUCCESS || start == end || position_of(file, file->min_size) >= end ||
-        file_size(file) < 0)
+    if (status != MPI_SUCCESS || start == end || known_end(file) >= end || file_size(file) < 0)
         return status;
-    MPI_Offset file_end = position_of(file, file->min_size);
+    MPI_Offset file_end = known_end(file);
     if (file_end < end && found(file, FIX_read_all_eof, HOTFIX_HIT, call))
         call->status->_ucount = (size_t)OMPIO_MAX(file_end - start, 0);
     return status;

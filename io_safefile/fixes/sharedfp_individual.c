@@ -8,7 +8,7 @@
  * We merge where MPI needs that, with an empty ordered write, and give the module a seek.
  *
  * Upstream: no report found. */
-#include "common/host/io_external32.h"
+#include "common/external32/convert.h"
 #include "common/host/patch.h"
 #include "io_safefile/lib/descriptor.h"
 #include "io_safefile/lib/stock.h"
@@ -84,23 +84,19 @@ static ssize_t write_counting_bytes(struct file *file, const struct call *write)
 static ssize_t write_converted(struct file *file, const struct call *call)
 {
     size_t length = (size_t)bytes_in_file(file, call);
-    opal_convertor_t *convertor =
-        hotfix_file_convertor(call->buffer, (size_t)call->count, call->type, false);
     struct call bytes = *call;
     bytes.form &= ~(NONBLOCKING | SPLIT);
-    bytes.buffer = convertor && length <= INT_MAX ? malloc(length + 1) : NULL;
-    bytes.count = bytes.buffer ? (hotfix_io_count)length : 0;
+    bytes.buffer = length <= INT_MAX ? malloc(length + 1) : NULL;
+    int packed = bytes.buffer ? hotfix_external32_pack(call->buffer, (size_t)call->count,
+                                                       call->type, bytes.buffer, length, &length)
+                              : MPI_ERR_NO_MEM;
+    bytes.count = packed == MPI_SUCCESS ? (hotfix_io_count)length : 0;
     bytes.type = MPI_BYTE;
     bytes.status = MPI_STATUS_IGNORE;
-    if (bytes.count)
-        opal_convertor_pack(convertor, &(struct iovec){bytes.buffer, length}, &(uint32_t){1},
-                            &length);
-    if (convertor)
-        OBJ_RELEASE(convertor);
     ssize_t status = write_counting_bytes(file, &bytes);
     free(bytes.buffer);
-    if (status != MPI_SUCCESS || (size_t)bytes.count != length)
-        return status != MPI_SUCCESS ? status : MPI_ERR_NO_MEM;
+    if (status != MPI_SUCCESS || packed != MPI_SUCCESS)
+        return status != MPI_SUCCESS ? status : packed;
 
     MPI_Status *result = call->status;
     if (call->form & NONBLOCKING) {

@@ -10,6 +10,7 @@
  * the others. */
 #include "io_safefile/lib/batches.h"
 #include "io_safefile/lib/descriptor.h"
+#include "io_safefile/lib/view.h"
 
 static int end_of_run(const struct batch *batch, int first)
 {
@@ -26,9 +27,21 @@ static int end_of_run(const struct batch *batch, int first)
     return end;
 }
 
+/* This spares most batches a walk over their pieces. */
+static bool is_surely_even(const struct file *file, const struct batch *batch)
+{
+    bool may_overlap =
+        file->traits & AGGREGATED ? hotfix_ompio_misses_nested_pieces() : tiles_overlap(file);
+    MPI_Offset reach =
+        hotfix_piece_end(&batch->pieces[batch->count - 1]) - hotfix_piece_start(batch->pieces);
+    return !may_overlap && (size_t)reach <= longest_span();
+}
+
 /* It depends on where stock's spans end. */
 static enum hotfix_finding detect(struct file *file, const struct call *call)
 {
+    if (!file->is_posix || is_surely_even(file, call->batch))
+        return HOTFIX_SOUND;
     return is_sieved(file, call->batch) && end_of_run(call->batch, 0) < call->batch->count
                ? HOTFIX_EXPOSED
                : HOTFIX_SOUND;

@@ -86,6 +86,7 @@ struct transfer {
     bool is_posix;     /* fbtl/posix has posted it */
     unsigned form;     /* of the program's call; unless NONBLOCKING, the request is ompio's own */
     MPI_Datatype type; /* the program's, held, if the call is NONBLOCKING */
+    void *attachment;  /* see struct file */
     size_t bytes;
     int failure; /* an error class, or 0 */
     bool is_noted, is_over;

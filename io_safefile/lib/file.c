@@ -15,6 +15,7 @@ void file_release(struct file *file)
 void file_refresh(struct file *file)
 {
     ompio_file_t *ompio = file->ompio;
+    file->end.size = -1;
     file->aggregates = !HOTFIX_OMPIO_USES(ompio, f_fcoll_component, "individual");
     file->traits = ALWAYS | (HOTFIX_OMPIO(ompio, f_atomicity) ? ATOMIC : 0) |
                    (HOTFIX_OMPIO(ompio, f_flags) & OMPIO_DATAREP_NATIVE ? 0 : EXTERNAL32);

@@ -6,10 +6,6 @@
 #include "common/plugin.h"
 #include "io_safefile/lib/call.h"
 
-enum {
-    MOST_RULES = 40
-};
-
 struct file {
     mca_fbtl_base_module_t driver; /* ompio's file points here, which is how we find ours */
     mca_fbtl_base_module_t *stock_driver;
@@ -21,11 +17,6 @@ struct file {
     unsigned triggers[ACTION_COUNT];
     hotfix_set repairs;    /* the fixes that repair here */
     hotfix_set everywhere; /* those that are known to repair on every rank of the file */
-    int rule_count;
-    struct armed_rule {
-        enum hotfix_id fix;
-        const struct io_rule *rule;
-    } rules[MOST_RULES];
 
     bool is_posix;   /* its driver is fbtl/posix */
     bool aggregates; /* its view has another fcoll than individual */
@@ -34,12 +25,22 @@ struct file {
     pthread_mutex_t mutex;
     unsigned form;       /* of the access in progress, as the program called it */
     MPI_Datatype type;   /* of that access, if it is NONBLOCKING */
+    void *attachment;    /* a rule's, which the transfer of such an access takes over */
     atomic_int failure;  /* an error class that the access is to return, or 0 */
     atomic_int moving;   /* how many transfers are not over */
     MPI_Offset min_size; /* the file is known to be that long */
     bool size_is_fresh;  /* that was its size during this access */
+    struct {
+        MPI_Offset size, position;
+    } end; /* where a file of that size ends in the view; the size is -1 for none */
 
     void *states[HOTFIX_COUNT]; /* each fix may keep one */
+
+    int rule_count;
+    struct armed_rule {
+        enum hotfix_id fix;
+        const struct io_rule *rule;
+    } rules[];
 };
 
 static inline struct file *file_of_ompio(ompio_file_t *ompio)

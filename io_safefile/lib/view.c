@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
 #include "io_safefile/lib/view.h"
 
-#include "common/host/io_external32.h"
+#include "common/external32/convert.h"
 #include "common/host/variables.h"
 #include "io_safefile/lib/stock.h"
 
@@ -24,6 +24,14 @@ static struct view view_of(const struct file *file)
 static MPI_Offset start_of_block(const struct iovec *block)
 {
     return (MPI_Offset)(intptr_t)block->iov_base;
+}
+
+bool tiles_overlap(const struct file *file)
+{
+    struct view view = view_of(file);
+    const struct iovec *last = &view.blocks[view.count - 1];
+    return start_of_block(last) + (MPI_Offset)last->iov_len - start_of_block(view.blocks) >
+           view.extent;
 }
 
 MPI_Offset offset_of(const struct file *file, MPI_Offset position)
@@ -58,10 +66,16 @@ MPI_Offset position_of(const struct file *file, MPI_Offset offset)
     return position;
 }
 
+size_t stored_size(MPI_Datatype type)
+{
+    size_t size;
+    return hotfix_external32_size(type, 1, &size) == MPI_SUCCESS ? size : type->super.size;
+}
+
 MPI_Offset bytes_in_file(const struct file *file, const struct call *access)
 {
-    size_t size =
-        file->traits & EXTERNAL32 ? hotfix_stored_size(access->type) : access->type->super.size;
+    bool is_stored = (file->traits & EXTERNAL32) && hotfix_in(file->repairs, FIX_external32_sizes);
+    size_t size = is_stored ? stored_size(access->type) : access->type->super.size;
     return (MPI_Offset)access->count * (MPI_Offset)size;
 }
 

@@ -17,11 +17,16 @@ static inline bool view_is_empty(const struct file *file)
            HOTFIX_OMPIO_VIEW(file->ompio, f_view_extent) <= 0;
 }
 
-/* For a view that is not empty. */
+/* These two are for a view that is not empty. The copies of a filetype may overlap if it is only
+ * read. */
+bool tiles_overlap(const struct file *file);
 MPI_Offset offset_of(const struct file *file, MPI_Offset position);
 
 /* The first position that lies at `offset` or beyond. */
 MPI_Offset position_of(const struct file *file, MPI_Offset offset);
+
+/* What an element takes in external32. */
+size_t stored_size(MPI_Datatype type);
 
 /* What an access takes in the file. */
 MPI_Offset bytes_in_file(const struct file *file, const struct call *access);

@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
-/* In external32 a long has 4 bytes, in offsets and in a view's holes too. */
+/* In external32 a long has 4 bytes, in offsets and in a view's holes too. A long double is an IEEE
+ * quadruple, and a wide character has 2 bytes. */
 #include "reproducers/io/lib/forms.h"
 
 #include <arpa/inet.h>
@@ -24,6 +25,23 @@ static void check_form(struct shared_file file, enum file_form form)
     EXPECT_EQUAL(got[1], values[2]);
 }
 
+static void check_formats(struct shared_file file, enum file_form form)
+{
+    static const unsigned char wanted[18] = {0x3f, 0xff, 0x80, [17] = 'a'};
+    unsigned char stored[sizeof wanted + 1];
+    long double number = 1.5L, got = 0;
+    MPI_Status status;
+    MUST(MPI_File_set_size(file.handle, 0));
+    MUST(write_in_form(form, (struct file_access){file.handle, 0, &number, 1, MPI_LONG_DOUBLE},
+                       &status));
+    MUST(write_in_form(form, (struct file_access){file.handle, 16, L"a", 1, MPI_WCHAR}, &status));
+    EXPECT_EQUAL(pread(file.descriptor, stored, sizeof stored, 0), sizeof wanted);
+    EXPECT_EQUAL(memcmp(stored, wanted, sizeof wanted), 0);
+    MUST(read_in_form(form, (struct file_access){file.handle, 0, &got, 1, MPI_LONG_DOUBLE},
+                      &status));
+    expect(got == number, "form %d has read %Lg", form, got);
+}
+
 REPRODUCER(external32_sizes)
 {
     struct shared_file file = open_marked_file(0, 0);
@@ -43,5 +61,8 @@ REPRODUCER(external32_sizes)
     EXPECT_EQUAL(extent, 12);
     for (enum file_form form = 0; form < FILE_FORM_COUNT; form++)
         check_form(file, form);
+    MUST(MPI_File_set_view(file.handle, 0, MPI_BYTE, MPI_BYTE, "external32", MPI_INFO_NULL));
+    for (enum file_form form = 0; form < FILE_FORM_COUNT; form++)
+        check_formats(file, form);
     MUST(MPI_File_close(&file.handle));
 }

@@ -3,8 +3,6 @@
  * empty file, so their buffer is never touched. */
 #include "reproducers/io/lib/files.h"
 
-#include <sys/mman.h>
-
 enum {
     COUNT = 1 << 28 /* 2 GiB of doubles */
 };
@@ -23,10 +21,7 @@ REPRODUCER(shared_pointer_overflow)
     const MPI_Offset bytes = COUNT * (MPI_Offset)sizeof(double);
     if (world_size != 2)
         give_up("shared_pointer_overflow needs 2 ranks");
-    void *buffer = mmap(NULL, (size_t)bytes, PROT_READ | PROT_WRITE,
-                        MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-    if (buffer == MAP_FAILED)
-        give_up("cannot reserve 2 GiB of addresses");
+    void *buffer = untouched_memory((size_t)bytes);
     MPI_File file = open_marked_file(0, 0).handle;
     reach_defect();
     MUST(MPI_File_read_shared(file, buffer, world_rank == 0 ? COUNT : 0, MPI_DOUBLE,

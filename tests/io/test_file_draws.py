@@ -54,8 +54,6 @@ def marked(platform):
 def assert_agrees(platform):
     # Each platform has draws of its own.
     seed = (SEED + zlib.crc32(platform.name.encode())) % (1 << 31)
-    # The count of a short read of longs in external32 is still wrong.
-    platform.without = [*platform.without, "narrowing"]
     failure = first_failure(platform, seed, DRAWS)
     if failure:
         pytest.fail(failure, pytrace=False)

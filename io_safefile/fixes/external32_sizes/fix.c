@@ -1,13 +1,13 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
-/* In external32 a long has 4 bytes, and ompio stores it so. But it lays out the view, moves the
- * shared pointer, answers MPI_File_get_type_extent and fills the status by the size in memory. Data
- * then lands in the wrong place, and counts are halved.
+/* In external32 a long has 4 bytes, a wide character 2, and a long double is an IEEE quadruple.
+ * ompio lays out the view, moves the shared pointer, answers MPI_File_get_type_extent and fills the
+ * status by the sizes in memory. Depending on the release, it also stores these types in other
+ * formats.
  *
- * We give stock a view of types that have the stored sizes, and convert the rest.
+ * We give stock a view of types that have the stored sizes, and convert such data ourselves.
  *
  * Upstream: no report found. */
-#include "common/host/io_external32.h"
-#include "common/host/patch.h"
+#include "io_safefile/fixes/external32_sizes/access.h"
 #include "io_safefile/fixes/external32_sizes/stored_type.h"
 #include "io_safefile/lib/descriptor.h"
 #include "io_safefile/lib/view.h"
@@ -18,7 +18,7 @@ static const enum hotfix_id fix = FIX_external32_sizes;
 
 static bool shrinks(MPI_Datatype type)
 {
-    return hotfix_stored_size(type) != type->super.size;
+    return stored_size(type) != type->super.size;
 }
 
 /* The state is the view as the program set it, if stock has another. */
@@ -98,36 +98,6 @@ static ssize_t get_type_extent(struct file *file, const struct call *call)
     return status;
 }
 
-/* What there is of a last element keeps its size, which is right where it has no long. */
-static size_t bytes_in_memory(size_t stored_bytes, MPI_Datatype type)
-{
-    size_t stored = hotfix_stored_size(type);
-    return stored_bytes / stored * type->super.size + stored_bytes % stored;
-}
-
-static ssize_t access_file(struct file *file, const struct call *call)
-{
-    struct call access = *call;
-    int status = fix_offset(file, &access, NULL);
-    if (status == MPI_SUCCESS)
-        status = (int)pass_on(file, &access);
-    /* Stock's MPI_File_read_all and MPI_File_write_all give the size in memory. */
-    if (status == MPI_SUCCESS && call->status != MPI_STATUS_IGNORE &&
-        call->status->_ucount <= (size_t)bytes_in_file(file, call))
-        call->status->_ucount = bytes_in_memory(call->status->_ucount, call->type);
-    return status;
-}
-
-static ssize_t watch_transfer(struct file *file, const struct call *call)
-{
-    const struct transfer *transfer = call->transfer;
-    ompi_status_public_t *status = &transfer->request->req_status;
-    bool is_over = pass_on(file, call);
-    if (is_over && transfer->type && repairs(file, fix) && shrinks(transfer->type))
-        HOTFIX_WRITE(status->_ucount, bytes_in_memory(status->_ucount, transfer->type));
-    return is_over;
-}
-
 static const struct io_rule new_view = {
     .actions = ON(SET_VIEW), .traits = ALWAYS, .watch = set_view};
 static const struct io_rule old_view = {
@@ -137,14 +107,9 @@ static const struct io_rule extent = {.actions = ON(GET_TYPE_EXTENT),
                                       .traits = EXTERNAL32,
                                       .detect = detect_type,
                                       .repair = get_type_extent};
-static const struct io_rule accesses = {.actions = ON(READ) | ON(WRITE),
-                                        .traits = EXTERNAL32,
-                                        .detect = detect_type,
-                                        .repair = access_file};
-static const struct io_rule polling = {
-    .actions = ON(POLL), .traits = EXTERNAL32, .watch = watch_transfer};
 
 const struct io_fix external32_sizes_fix = {
     .base = {.id = FIX_external32_sizes},
-    .rules = RULES(&new_view, &old_view, &closing, &extent, &accesses, &polling),
+    .rules =
+        RULES(&new_view, &old_view, &closing, &extent, &external32_accesses, &external32_transfers),
 };

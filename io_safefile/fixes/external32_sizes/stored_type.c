@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
 #include "io_safefile/fixes/external32_sizes/stored_type.h"
 
-#include "common/host/io_external32.h"
 #include "common/host/type_contents.h"
+#include "io_safefile/lib/view.h"
 
 MPI_Datatype copy_of_type(MPI_Datatype type)
 {
@@ -93,7 +93,7 @@ static MPI_Datatype translate(MPI_Datatype type)
 {
     if (!ompi_datatype_is_predefined(type))
         return rebuild(type);
-    size_t size = hotfix_stored_size(type);
+    size_t size = stored_size(type);
     return size == type->super.size ? type : stand_in(size);
 }
 

@@ -3,6 +3,7 @@
 
 #include <errno.h>
 #include <signal.h>
+#include <sys/mman.h>
 #include <sys/resource.h>
 
 static int make_file(char *name, off_t first, off_t size)
@@ -57,6 +58,15 @@ void expect_refusal(int result_of_write)
 {
     expect(result_of_write != MPI_SUCCESS, "data was lost, and the write succeeded");
     made_progress();
+}
+
+void *untouched_memory(size_t bytes)
+{
+    void *memory = mmap(NULL, bytes, PROT_READ | PROT_WRITE,
+                        MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    if (memory == MAP_FAILED)
+        give_up("cannot reserve %zu bytes of addresses", bytes);
+    return memory;
 }
 
 int count_of(const MPI_Status *status, MPI_Datatype type)

@@ -30,6 +30,9 @@ void refuse_far_writes(void);
 
 void expect_refusal(int result_of_write);
 
+/* Addresses that take no memory until they are written. */
+void *untouched_memory(size_t bytes);
+
 int count_of(const MPI_Status *status, MPI_Datatype type);
 
 #endif

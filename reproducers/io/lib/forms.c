@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
 #include "reproducers/io/lib/forms.h"
 
-static bool is_shared(enum file_form form)
+bool is_shared(enum file_form form)
 {
     return form == SHARED || form == ORDERED || form == I_SHARED || form == SPLIT_ORDERED;
 }

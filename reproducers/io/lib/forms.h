@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
-/* Every form of a read or a write, for a file that one rank has opened. */
+/* Every form of a read or a write. */
 #ifndef REPRODUCERS_IO_LIB_FORMS_H
 #define REPRODUCERS_IO_LIB_FORMS_H
 
@@ -35,6 +35,8 @@ struct file_access {
 /* These wait for the access to complete, and return the first error. */
 int read_in_form(enum file_form form, struct file_access access, MPI_Status *status);
 int write_in_form(enum file_form form, struct file_access access, MPI_Status *status);
+
+bool is_shared(enum file_form form);
 
 /* Where the pointer that the form uses is now. A form with an offset has none, and gets -1. */
 MPI_Offset pointer_of_form(enum file_form form, MPI_File file);

@@ -6,8 +6,10 @@
  *
  * We pass a count of 0, wait before freeing, and unpack on completion. The engine holds the
  * datatype.
+ * threads.c mends a race between the requests of different files.
  *
  * Upstream: no report found. */
+#include "io_safefile/fixes/file_requests/threads.h"
 #include "io_safefile/lib/descriptor.h"
 
 static enum hotfix_finding detect_empty(struct file *file, const struct call *call)
@@ -58,6 +60,6 @@ static const struct io_rule freeing = {.actions = ON(FREE_REQUEST),
                                        .repair = wait_and_free};
 
 const struct io_fix file_requests_fix = {
-    .base = {.id = FIX_file_requests},
+    .base = {.id = FIX_file_requests, .arm = lock_request_list, .disarm = unlock_request_list},
     .rules = RULES(&empty_type, &freeing, &polling),
 };

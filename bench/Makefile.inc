@@ -2,6 +2,7 @@
 # Benchmarks are built only by "make bench".
 BENCHMARKS =
 include bench/common/Makefile.inc
+include bench/bindings/Makefile.inc
 include bench/coll/Makefile.inc
 include bench/io/Makefile.inc
 include bench/osc/Makefile.inc

@@ -27,7 +27,8 @@ static inline int constructor_tag(ompi_communicator_t *parent, enum constructor 
     unsigned count = hotfix_tags_in_eighth();
     uint64_t first =
         hotfix_checksum(HOTFIX_EMPTY_CHECKSUM, &parent->c_contextid, sizeof parent->c_contextid);
-    return -(int)((4 + constructor) * count + (first % count + number) % count);
+    unsigned place = (unsigned)((first % count + number) % count);
+    return -(int)((4 + constructor) * count + place);
 }
 
 /* Whether all ranks of `parent` use them for this fix. With fault tolerance, a message on a

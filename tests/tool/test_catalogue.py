@@ -100,12 +100,12 @@ def test_explain_knows_the_usual_words_for_a_consequence():
 
 
 def test_explain_prints_what_a_reply_needs():
-    for name, entry in [("han_rank_order", listed("fixes")),
-                        ("reconnect_on_one_port", listed("known"))]:
+    for name, entry in [("han_rank_order", listed("fixes")), ("blocks_over_4g", listed("known"))]:
         text = " ".join(ask("explain", name).stdout.split())
         for field in ("symptom", "affected", "workaround", "upstream", "report",
                       "reproducer_source"):
-            assert entry[name][field] in text, field
+            if (name, field) != ("blocks_over_4g", "report"):  # it has none
+                assert entry[name][field] in text, field
 
 
 def test_explain_admits_that_it_knows_nothing():

@@ -27,7 +27,7 @@ ON_PRETEND_NODES = "han_rank_order"
 
 def assert_portable(path, architecture):
     elf = call(*"readelf --wide --file-header --dynamic --version-info --relocs".split(), path)
-    assert MACHINES[architecture] in re.search(r"Machine:.*", elf)[0] and re.search("Type: +DYN", elf), path
+    assert re.search(rf"Type: +DYN.*\n +Machine:.*{MACHINES[architecture]}", elf), path
     assert not re.search(r"\((RPATH|RUNPATH)\)|\bR_\w+_COPY", elf), path
     allowed = GLIBC if path.parent.name == "bin" else rf"{GLIBC}|lib(open_)?mpi\.so\.40"
     libraries = re.findall(r"\(NEEDED\).*\[(.*)\]", elf)

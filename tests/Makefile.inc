@@ -16,7 +16,7 @@ endif
 
 dist-hook:
 	cd $(srcdir) && find tests -type f ! -path '*/.*' \
-	    ! -name '*.[cho]' ! -name '*.lo' ! -name '*.pyc' \
+	    ! -name '*.o' ! -name '*.lo' ! -name '*.pyc' \
 	    -exec cp --parents -f -t '$(abs_builddir)/$(distdir)' {} +
 
 .PHONY: stage check-programs

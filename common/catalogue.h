@@ -22,7 +22,7 @@ enum hotfix_scope {
 };
 
 enum hotfix_default {
-    HOTFIX_DEFAULT_OFF,
+    HOTFIX_DEFAULT_OBSERVES, /* it repairs only if hotfix_enable says so */
     HOTFIX_DEFAULT_ON
 };
 

@@ -115,7 +115,7 @@ struct hotfix_condition hotfix_condition_of(enum hotfix_id fix)
     if (!hotfix_in(hotfix->switched_on, fix))
         return (condition){"off", !hotfix->redirects && entry->way >= HOTFIX_BY_IMPORT
                                       ? "hotfix_redirect_imports is 0"
-                                      : "it is disabled, or off by default"};
+                                      : "it is disabled"};
     if (entry->plugin == HOTFIX_IO && !hotfix->loaded[HOTFIX_IO] && !hotfix_files_are_used())
         return (condition){"not-in-use", "the job has opened no file"};
     if (entry->plugin == HOTFIX_IO && entry->scope == HOTFIX_PEERS && !hotfix->loaded[HOTFIX_HOOK])

@@ -6,9 +6,10 @@
 const struct hotfix_parameter_entry hotfix_parameters[PARAMETER_COUNT] = {
     [PARAMETER_disable] = {"hotfix_disable", TAKES_FIXES, NULL, 0, 0,
                            "Fixes to turn off: ids separated by commas, or \"all\""},
-    [PARAMETER_enable] = {"hotfix_enable", TAKES_FIXES, NULL, 0, 0,
-                          "Fixes to turn on beyond the default ones: ids separated by commas, or "
-                          "\"all\""},
+    [PARAMETER_enable] =
+        {"hotfix_enable", TAKES_FIXES, NULL, 0, 0,
+         "Fixes to keep on in spite of hotfix_disable=all, or to make repair where they only "
+         "observe by default: ids separated by commas, or \"all\""},
     [PARAMETER_mode] = {"hotfix_mode", TAKES_MODE, "repair", 0, 0,
                         "\"repair\", or \"observe\" to detect the defects and leave all calls "
                         "alone"},

@@ -85,7 +85,9 @@ void hotfix_apply_settings(void)
     if (!hotfix->redirects)
         hotfix->switched_on = hotfix_without(hotfix->switched_on, hotfix_fixes_that_redirect());
     hotfix->observes = observe.all || setting_of(PARAMETER_mode).observes;
-    hotfix->switched_to_observe = hotfix->observes ? hotfix_every_fix() : observe.named;
+    hotfix->switched_to_observe =
+        hotfix->observes ? hotfix_every_fix()
+                         : hotfix_union(observe.named, hotfix_not_enabled_to_repair(&enable));
     hotfix->report = (int)setting_of(PARAMETER_report).number;
     hotfix->verbose = (int)setting_of(PARAMETER_verbose).number;
     memcpy(hotfix->log_setting, setting_of(PARAMETER_log).place, sizeof hotfix->log_setting);

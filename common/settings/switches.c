@@ -37,9 +37,15 @@ struct hotfix_switch hotfix_switch_parse(const char *text)
 hotfix_set hotfix_switched_on(const struct hotfix_switch *enable,
                               const struct hotfix_switch *disable)
 {
-    hotfix_set on = {0};
-    for (int fix = 0; fix < HOTFIX_COUNT && !disable->all; fix++)
-        if (enable->all || hotfix_catalogue[fix].by_default == HOTFIX_DEFAULT_ON)
-            hotfix_add(&on, fix);
+    hotfix_set on = disable->all ? (hotfix_set){0} : hotfix_every_fix();
     return hotfix_without(hotfix_union(on, enable->named), disable->named);
+}
+
+hotfix_set hotfix_not_enabled_to_repair(const struct hotfix_switch *enable)
+{
+    hotfix_set observing = {0};
+    for (int fix = 0; fix < HOTFIX_COUNT && !enable->all; fix++)
+        if (hotfix_catalogue[fix].by_default == HOTFIX_DEFAULT_OBSERVES)
+            hotfix_add(&observing, fix);
+    return hotfix_without(observing, enable->named);
 }

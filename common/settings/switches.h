@@ -18,4 +18,7 @@ struct hotfix_switch hotfix_switch_parse(const char *text);
 hotfix_set hotfix_switched_on(const struct hotfix_switch *enable,
                               const struct hotfix_switch *disable);
 
+/* The fixes that only observe by default, and that `enable` leaves so. */
+hotfix_set hotfix_not_enabled_to_repair(const struct hotfix_switch *enable);
+
 #endif

@@ -23,7 +23,7 @@ static struct hotfix_word only_word(const char *text)
 static void read_fixes(struct hotfix_setting *setting, enum hotfix_parameter parameter,
                        const char *text)
 {
-    /* In hotfix_enable these could mean the plugins, or the fixes that are off by default. */
+    /* In hotfix_enable these could mean the plugins, or the fixes that only observe by default. */
     if (parameter != PARAMETER_enable && hotfix_word_is(only_word(text), YES " 1 " NO " 0")) {
         setting->fixes.all = hotfix_word_is(only_word(text), YES " 1");
         return;

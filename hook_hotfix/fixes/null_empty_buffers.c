@@ -1,7 +1,6 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
 /* MPI_Pack, MPI_Unpack and MPI_Startall reject a null pointer for a buffer or
- * an array of size 0, which is what an empty std::vector gives. We pass another address. That
- * takes a test in every such call of every job, so the fix is off by default.
+ * an array of size 0, which is what an empty std::vector gives. We pass another address.
  *
  * Upstream: no report found. */
 #include "hook_hotfix/lib/arguments.h"

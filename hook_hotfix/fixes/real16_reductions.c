@@ -3,7 +3,7 @@
  * the kernels of long double, which on x86 has the same size and another format.
  *
  * Stock has no right kernel, so these two types get ours. A program that names them for long
- * doubles works on stock and would then fail, which is why the fix is off by default.
+ * doubles works on stock and would then fail, which is why the fix only observes by default.
  *
  * Upstream: no report found; fixed by commit 1ecd3b78a5, which is in 5.0.11. */
 #include "common/host/datatypes.h"

@@ -45,16 +45,11 @@ def test_each_entry_is_complete_and_can_be_found():
             assert name in explained(text), text
 
 
-def test_each_known_defect_has_a_reproducer_or_says_why_not():
+def test_each_known_defect_has_a_reproducer():
     rows = cases.rows(install.SOURCE / "reproducers/known.cases")
-    with_rows = {words[0] for words in rows if words[0] == words[-1]}
+    assert {words[0] for words in rows if words[0] == words[-1]} == set(listed("known"))
     for name, entry in listed("known").items():
-        if entry["reproducer"]:
-            source = (install.SOURCE / entry["reproducer_source"]).read_text()
-            assert f"\nREPRODUCER({name})" in source and not entry["unreproduced"], name
-        else:
-            assert entry["unreproduced"], name
-        assert (name in with_rows) == bool(entry["reproducer"]), name
+        assert f"({name}" in (install.SOURCE / entry["reproducer_source"]).read_text(), name
 
 
 def test_each_fix_opens_with_what_the_catalogue_says_of_upstream():

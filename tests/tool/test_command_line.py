@@ -67,8 +67,8 @@ def test_completion():
     assert "printenv" in completions("run", "--", "printe")
     assert "printenv" in completions("run", "--log", "syslog", "--observe", "printe")
     assert "printenv" in completions("diagnose", "--limit", "5", "printe")
-    assert "write_all_holes" in completions("explain", "write_all_h")
-    assert completions("diagnose", "--without", "write_all_h") == []
+    assert "blocks_over_4g" in completions("explain", "blocks_over_")
+    assert completions("diagnose", "--without", "blocks_over_") == []
     assert "syslog" in completions("install", "--log", "sysl")
     assert completions("report", "--fix", "a,inter_scatter_w") == ["a,inter_scatter_wait"]
     assert completions("report", "/etc/passwd")[0].startswith("/etc/passwd")

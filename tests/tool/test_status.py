@@ -40,11 +40,15 @@ def test_gives_each_fix_its_state():
         if not install.release_in(",".join(entry["releases"])):
             assert state == "not-needed" and entry["releases"][0] in reason
         elif not entry["on_by_default"]:
-            assert state == "off" and "hotfix_enable" in reason
+            assert state == "not-in-use" or (state == "observing" and "hotfix_enable" in reason)
         elif entry["id"] in CALL_UCX and make_variable("BUILT_WITH_UCX") == "0":
             assert state == "off" and "without UCX" in reason
         elif state == "not-in-use":
             assert reason and entry["id"] != FIX
+        elif entry["cannot_repair"]:
+            assert state == "observing" and "never repairs" in reason
+        elif entry["way"] == "the program's imports":
+            assert state == "active" and "dlsym" in reason
         else:
             assert (state, reason) == ("active", None)
 

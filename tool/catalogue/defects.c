@@ -3,7 +3,7 @@
 
 const struct defect fixed_defects[HOTFIX_COUNT] = {
 #define HELP(...) __VA_ARGS__
-#define HOTFIX(name, ...) {.id = #name, .reproducer = #name, __VA_ARGS__},
+#define HOTFIX(name, ...) {.id = #name, __VA_ARGS__},
 #include HOTFIX_CATALOGUE
 #undef HOTFIX
 #undef HELP
@@ -58,5 +58,5 @@ char *report_address(const struct defect *defect)
 char *reproducer_source(const struct defect *defect)
 {
     const char *folder = is_fixed(defect) ? hotfix_plugin_names[defect->plugin].framework : "known";
-    return defect->reproducer ? text_of("reproducers/%s/%s.c", folder, defect->reproducer) : NULL;
+    return text_of("reproducers/%s/%s.c", folder, defect->id);
 }

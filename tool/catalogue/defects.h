@@ -30,10 +30,8 @@ struct defect {
     const char *workaround; /* what avoids it without a fix */
     const char *obstacle;   /* why it is not fixed; NULL for a fix */
 
-    const char *upstream;     /* the reports and commits in open-mpi/ompi, or "no report found." */
-    int report;               /* the number of the main report, or 0 */
-    const char *reproducer;   /* the name of a program of reproducers/, which is the id, or NULL */
-    const char *unreproduced; /* why there is none, in whole sentences */
+    const char *upstream; /* the reports and commits in open-mpi/ompi, or "no report found." */
+    int report;           /* the number of the main report, or 0 */
 };
 
 /* Indexed by enum hotfix_id. */
@@ -56,7 +54,7 @@ struct list messages_of(const struct defect *defect);
 /* The web address of its main report, or NULL. */
 char *report_address(const struct defect *defect);
 
-/* Its reproducer's file in our source, or NULL. */
+/* Its reproducer's file in our source. */
 char *reproducer_source(const struct defect *defect);
 
 /* Whether the plugins have a fix for it, even one that only detects. */

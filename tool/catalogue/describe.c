@@ -19,7 +19,7 @@ const char *scope_of(const struct defect *fix)
 
 const char *default_of(const struct defect *fix)
 {
-    return fix->by_default == HOTFIX_DEFAULT_ON ? "on" : "off";
+    return fix->by_default == HOTFIX_DEFAULT_ON ? "on" : "observes";
 }
 
 const char *way_of(const struct defect *fix)
@@ -50,7 +50,8 @@ static const char *remedy_of(const struct defect *fix)
 {
     return fix->by_default == HOTFIX_DEFAULT_ON
                ? text_of("In %s, and on by default.", plugin_file(fix->plugin))
-               : text_of("In %s, and off unless hotfix_enable names it.", plugin_file(fix->plugin));
+               : text_of("In %s. It only observes unless hotfix_enable names it.",
+                         plugin_file(fix->plugin));
 }
 
 void describe_in_text(const struct defect *defect)
@@ -76,9 +77,8 @@ void describe_in_text(const struct defect *defect)
     print_field("Why no fix", is_fixed(defect) ? defect->cannot_repair : defect->obstacle);
     print_field("Upstream", defect->upstream);
     print_field("", report_address(defect));
-    print_field("Reproducer", defect->reproducer ? reproducer_source(defect)
-                                                 : text_of("None. %s", defect->unreproduced));
-    print_field("Try it", defect->reproducer ? text_of("ompi-hotfix check %s", defect->id) : NULL);
+    print_field("Reproducer", reproducer_source(defect));
+    print_field("Try it", text_of("ompi-hotfix check %s", defect->id));
 }
 
 void describe_in_json(const struct defect *defect)
@@ -98,7 +98,6 @@ void describe_in_json(const struct defect *defect)
         json_text("way", way_of(defect));
     } else {
         json_text("obstacle", defect->obstacle);
-        json_text("unreproduced", defect->unreproduced);
     }
     json_texts("calls", calls_of(defect));
     json_texts("error_classes", classes_of(defect));
@@ -107,7 +106,7 @@ void describe_in_json(const struct defect *defect)
     json_text("workaround", defect->workaround);
     json_text("upstream", defect->upstream);
     json_text("report", report_address(defect));
-    json_text("reproducer", defect->reproducer);
+    json_text("reproducer", defect->id);
     json_text("reproducer_source", reproducer_source(defect));
     json_close('}');
 }

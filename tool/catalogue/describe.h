@@ -8,7 +8,7 @@
 /* "local" or "peers". */
 const char *scope_of(const struct defect *fix);
 
-/* "on" or "off". */
+/* "on" or "observes". */
 const char *default_of(const struct defect *fix);
 
 /* Such as "component". */

@@ -150,7 +150,9 @@ static int score_of(const struct defect *defect, const struct query *query)
 {
     struct list messages = messages_of(defect);
     int score = score_names(defect, query) | score_consequences(defect, query);
-    if (contains(query->words, defect->id) || contains(query->names, defect->id) ||
+    /* MPI_File_sync names a call, although there is a fix file_sync. */
+    bool is_typed_id = contains(query->names, defect->id) && !strstr(query->text, "mpi_");
+    if (contains(query->words, defect->id) || is_typed_id ||
         contains(query->words, text_of("hotfix_%s", defect->id)))
         score |= SAME_ID;
     for (size_t i = 0; i < messages.count; i++) {

@@ -50,8 +50,6 @@ static const char *why_no_case_ran(const struct findings *findings, struct row r
 {
     if (!row.needed)
         return text_of("the defect is in %s", row.defect->releases);
-    if (!row.defect->reproducer)
-        return "it has no reproducer";
     return findings->left_for_all ? "it has no quick case; name it, or use --all"
                                   : "it has no case for this release";
 }
@@ -133,10 +131,10 @@ static const char *result_of(const struct findings *findings, const struct row *
         return text_of("%s: %s", name, row->trial.detail);
     if (row->trial.outcome == OUTCOME_KNOWN)
         return "known, and not fixed";
+    if (row->trial.outcome == OUTCOME_OFF && defect->by_default == HOTFIX_DEFAULT_OBSERVES)
+        return "off: it needs hotfix_enable";
     if (row->trial.outcome == OUTCOME_OFF && hotfix_in(findings->observing, fix_of(defect)))
         return "off: this site only observes it";
-    if (row->trial.outcome == OUTCOME_OFF && defect->by_default == HOTFIX_DEFAULT_OFF)
-        return "off: it needs hotfix_enable";
     return name;
 }
 

@@ -94,8 +94,8 @@ static bool is_repaired_in_job(const struct test_case *test_case,
     const struct defect *defect = test_case->defect;
     if (!defect || !is_repaired(defect))
         return !defect;
-    bool case_enables_it =
-        directive(test_case, "OMPI_MCA_hotfix_enable") && defect->by_default == HOTFIX_DEFAULT_OFF;
+    bool case_enables_it = directive(test_case, "OMPI_MCA_hotfix_enable") &&
+                           defect->by_default == HOTFIX_DEFAULT_OBSERVES;
     return case_enables_it || !hotfix_in(conditions->off_in_jobs, fix_of(defect));
 }
 

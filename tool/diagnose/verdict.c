@@ -76,8 +76,8 @@ static void print_cures(hotfix_set named)
             continue;
         printf("%s: %s.\n  Upstream: %s\n  Without the fix: %s\n", defect->id, defect->symptom,
                defect->upstream, defect->workaround);
-        if (defect->by_default == HOTFIX_DEFAULT_OFF)
-            printf("  It is off by default. Add: --mca hotfix_enable %s\n", defect->id);
+        if (defect->by_default == HOTFIX_DEFAULT_OBSERVES)
+            printf("  It only observes by default. Add: --mca hotfix_enable %s\n", defect->id);
     }
 }
 

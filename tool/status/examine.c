@@ -36,9 +36,9 @@ static const char *reason_for(const char *id, const char *state, const struct re
     if (same_text(state, "off") && calls_ucx && !built_with_ucx)
         return "ompi-hotfix was built without UCX's headers";
     if (same_text(state, "off") && !strstr(reported, "hotfix_redirect_imports"))
-        return entry && entry->by_default == HOTFIX_DEFAULT_OFF
-                   ? text_of("off by default; set hotfix_enable=%s", id)
-                   : "switched off by hotfix_disable";
+        return "switched off by hotfix_disable";
+    if (entry && entry->by_default == HOTFIX_DEFAULT_OBSERVES && same_text(state, "observing"))
+        return text_of("to repair, it needs hotfix_enable=%s", id);
     if (same_text(state, "not-loaded"))
         return text_of("%s is missing or excluded on %s",
                        entry ? plugin_file(entry->plugin) : "its plugin",

@@ -103,6 +103,7 @@ def test_each_ompi_has_its_turn_whatever_became_of_the_last(sandbox):
     fails_with("only one --ompi", tool("run", *both, "true"), 2)
 
 
+@pytest.mark.brief
 def test_a_users_set_for_another_series_is_silent_and_stays(home):
     components = home / ".openmpi/components"
     succeeds(tool("install", "--user"))

@@ -25,7 +25,7 @@ static const char page_start[] =
     "| Default | A fix that *observes* repairs only with `hotfix_enable`. One that *detects only* "
     "never "
     "repairs; its entry says why. |\n"
-    "| Way in | [How it reaches the faulty code](architecture.md#the-ways-in). "
+    "| Way in | [How it reaches the faulty code](library.md#the-ways-in). "
     "`hotfix_redirect_imports=0` turns off those that use imports. |\n"
     "| Report | The report in open-mpi/ompi, if there is one. |\n"
     "| Consequence | What the defect can do to a job, the worst first. |\n";

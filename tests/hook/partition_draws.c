@@ -15,6 +15,8 @@ enum {
     MOST_TRANSFERS = 4,
     MOST_PARTITIONS = 6,
     MOST_WIDTH = 3,
+    MOST_SCALE = 300,
+    MOST_INTS = MOST_PARTITIONS * MOST_WIDTH * MOST_PARTITIONS * MOST_WIDTH * MOST_SCALE,
     MOST_ROUNDS = 3,
     THREADS = 3,
     UNTOUCHED = -1
@@ -80,7 +82,6 @@ static void shuffle(int *order, int count)
 {
     for (int i = 0; i < count; i++) {
         int place = below(&own, i + 1);
-        order[i] = i;
         order[i] = order[place];
         order[place] = i;
     }
@@ -100,7 +101,7 @@ static struct side draw_side(int rank)
 /* The groups of the intercommunicator are rank 0, and the others. */
 static struct transfer draw_transfer(const struct draw *draw)
 {
-    static const int scales[] = {0, 1, 1, 1, 1, 5, 5, 300}, tags[] = {0, 0, 7, 32767};
+    static const int scales[] = {0, 1, 1, 1, 1, 5, 5, MOST_SCALE}, tags[] = {0, 0, 7, 32767};
     int from = below(&shared, world_size), to = below(&shared, world_size);
     if (draw->kind == INTER)
         to = from == 0 ? 1 + to % (world_size - 1) : 0;
@@ -176,9 +177,6 @@ static void make_request(const struct draw *draw, struct transfer *transfer, str
     if (transfer->with_nobody)
         peer = MPI_PROC_NULL;
     MPI_Datatype type = make_type(side);
-    side->buffer = malloc(buffer_size(transfer));
-    if (!side->buffer)
-        give_up("out of memory");
     MUST(sends ? MPI_Psend_init(side->buffer, side->partitions, count, type, peer, transfer->tag,
                                 draw->comm, MPI_INFO_NULL, &side->request)
                : MPI_Precv_init(side->buffer, side->partitions, count, type,
@@ -222,7 +220,7 @@ static void *fill_and_mark(void *context)
 
 static void mark_all(struct transfer *transfer, int round)
 {
-    int order[MOST_PARTITIONS], count = transfer->send.partitions, level;
+    int order[MOST_PARTITIONS] = {0}, count = transfer->send.partitions, level;
     struct share shares[THREADS];
     pthread_t threads[THREADS];
     shuffle(order, count);
@@ -257,7 +255,7 @@ static void expect_partition(const struct transfer *transfer, int round, int par
 static void finish_receive(const struct draw *draw, struct transfer *transfer, int round)
 {
     struct side *receive = &transfer->receive;
-    int order[MOST_PARTITIONS], ints = transfer->with_nobody ? 0 : transfer->ints, count;
+    int order[MOST_PARTITIONS] = {0}, ints = transfer->with_nobody ? 0 : transfer->ints, count;
     MPI_Status status;
     shuffle(order, receive->partitions);
     for (int i = 0; transfer->polls && i < receive->partitions; i++) {
@@ -287,7 +285,7 @@ static bool takes_part(const struct transfer *transfer, const struct side *side,
 static void start_requests(struct draw *draw, int round)
 {
     MPI_Request requests[2 * MOST_TRANSFERS];
-    int order[2 * MOST_TRANSFERS], count = 0;
+    int order[2 * MOST_TRANSFERS] = {0}, count = 0;
     shuffle(order, 2 * draw->count);
     for (int i = 0; i < 2 * draw->count; i++) {
         struct transfer *transfer = &draw->transfers[order[i] / 2];
@@ -305,7 +303,7 @@ static void start_requests(struct draw *draw, int round)
 
 static void run_round(struct draw *draw, int round)
 {
-    int order[MOST_TRANSFERS];
+    int order[MOST_TRANSFERS] = {0};
     start_requests(draw, round);
     shuffle(order, draw->count);
     for (int i = 0; i < draw->count; i++) {
@@ -341,19 +339,22 @@ static void free_side(struct side *side)
 {
     if (side->request != MPI_REQUEST_NULL)
         MUST(MPI_Request_free(&side->request));
-    free(side->buffer);
 }
 
 static void run_draw(void)
 {
+    static int buffers[MOST_TRANSFERS][2][2 * MOST_INTS + 1];
     struct draw draw = {.kind = (enum comm_kind)below(&shared, COMM_KIND_COUNT)};
     MPI_Request pending = MPI_REQUEST_NULL;
     int in = UNTOUCHED;
     draw.frees_comm_early = below(&shared, 2) && draw.kind != WORLD;
     draw.starts_all = below(&shared, 2);
     draw.count = 1 + below(&shared, MOST_TRANSFERS);
-    for (int i = 0; i < draw.count; i++)
+    for (int i = 0; i < MOST_TRANSFERS; i++) {
         draw.transfers[i] = draw_transfer(&draw);
+        draw.transfers[i].send.buffer = buffers[i][0];
+        draw.transfers[i].receive.buffer = buffers[i][1];
+    }
     draw.comm = make_comm(draw.kind);
     if (!draw.frees_comm_early && world_rank == draw.transfers[0].receive.rank)
         MUST(MPI_Irecv(&in, 1, MPI_INT, MPI_ANY_SOURCE, MPI_ANY_TAG, draw.comm, &pending));

@@ -41,7 +41,7 @@ static void expect_data(int count, const char *what)
     expect(right == count, "%s: int %d is wrong", what, right);
 }
 
-/* MPI does not promise the first two, but programs that run on stock may count on them. */
+/* MPI does not promise the first three, but programs that run on stock may count on them. */
 static void send_before_the_receive_starts(MPI_Comm comm)
 {
     MPI_Request request = prepare(data, 2, comm);
@@ -72,6 +72,21 @@ static void pass_one_partition_at_a_time(MPI_Comm comm)
     }
     end(&request);
     expect_data(3, __func__);
+}
+
+static void pass_an_empty_partition(MPI_Comm comm)
+{
+    MPI_Request request = MPI_REQUEST_NULL;
+    MUST(world_rank == 0
+             ? MPI_Psend_init(NULL, 2, 0, MPI_INT, 1, 0, comm, MPI_INFO_NULL, &request)
+             : MPI_Precv_init(NULL, 2, 0, MPI_INT, 0, 0, comm, MPI_INFO_NULL, &request));
+    begin(&request, 1);
+    for (int arrived = world_rank == 0; !arrived;)
+        MPI_Parrived(request, 0, &arrived);
+    MUST(MPI_Barrier(comm));
+    if (world_rank == 0)
+        MUST(MPI_Pready(1, request));
+    end(&request);
 }
 
 static void pass_many_or_none(MPI_Comm comm)
@@ -175,6 +190,7 @@ REPRODUCER(partition_edges)
     reach_defect();
     send_before_the_receive_starts(comm);
     pass_one_partition_at_a_time(comm);
+    pass_an_empty_partition(comm);
     pass_many_or_none(comm);
     skip_an_unused_request(comm, 0);
     skip_an_unused_request(comm, 1);

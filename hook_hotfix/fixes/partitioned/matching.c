@@ -50,7 +50,7 @@ static void discard(struct transfer *transfer)
 {
     if (!transfer->is_settled)
         stop_waiting(transfer);
-    if (transfer->offer && transfer->is_settled)
+    if (transfer->link && transfer->offer && transfer->is_settled)
         drop_offer(transfer->link, transfer->offer);
     else if (transfer->offer)
         transfer->offer->receive = NULL;

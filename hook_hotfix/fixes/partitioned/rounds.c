@@ -126,7 +126,7 @@ static void post_receives(struct transfer *receive)
     size_t count = receive->message_count;
     ompi_request_t **persistent = receive->persistent;
     receive->error = receive->plan.error;
-    if (persistent && count) {
+    if (persistent && count && receive->messages) {
         receive->error = persistent[0]->req_start(count, persistent);
         memcpy(receive->messages, persistent, count * sizeof(ompi_request_t *));
     }
@@ -175,6 +175,10 @@ bool has_arrived(const struct transfer *receive, size_t partition)
     const struct plan *plan = &receive->plan;
     size_t length = plan->group * plan->partition_size, size = receive->partition_size;
     size_t first = receive->finished, end = receive->message_count;
+    if (!length && !size) { /* empty partitions still arrive one by one */
+        length = plan->group * receive->partitions;
+        size = plan->partitions;
+    }
     if (length && size) {
         size_t its_first = partition * size / length;
         size_t its_end = ((partition + 1) * size - 1) / length + 1;

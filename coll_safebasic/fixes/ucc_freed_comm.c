@@ -18,10 +18,13 @@
 #include <stdlib.h>
 
 /* ucc/api/ucc.h: the arguments of a collective start with a mask of the fields that are set. Only
- * a nonblocking one has a callback. */
+ * a nonblocking or persistent one has a callback. */
 enum {
     UCC_SUCCEEDED = 0,
-    UCC_HAS_CALLBACK = 1 << 2
+    UCC_HAS_FLAGS = 1 << 0,
+    UCC_HAS_CALLBACK = 1 << 2,
+    UCC_WORD_OF_FLAGS = 13,
+    UCC_IS_PERSISTENT = 1 << 1
 };
 
 static int (*stock_begin)(const uint64_t *arguments, void **request, void *team);
@@ -38,11 +41,18 @@ static struct pending {
 } * _Atomic newest;
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 
+/* A persistent collective ends only when its request is freed, which may be later, or never. */
+static bool is_nonblocking(const uint64_t *arguments)
+{
+    return (*arguments & UCC_HAS_CALLBACK) &&
+           !((*arguments & UCC_HAS_FLAGS) && (arguments[UCC_WORD_OF_FLAGS] & UCC_IS_PERSISTENT));
+}
+
 static int begin(const uint64_t *arguments, void **request, void *team)
 {
     int status = stock_begin(arguments, request, team);
     struct pending *pending =
-        status == UCC_SUCCEEDED && (*arguments & UCC_HAS_CALLBACK) ? malloc(sizeof *pending) : NULL;
+        status == UCC_SUCCEEDED && is_nonblocking(arguments) ? malloc(sizeof *pending) : NULL;
     if (pending) {
         pthread_mutex_lock(&lock);
         *pending = (struct pending){*request, team, newest};

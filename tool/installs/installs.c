@@ -36,15 +36,22 @@ static const char *version_in_header(const char *prefix)
     return joined(numbers, ".");
 }
 
+/* If it is a link, that holds for both its ends. */
+static bool is_roots_or_ours(const char *path)
+{
+    struct stat link, file;
+    return lstat(path, &link) == 0 && (link.st_uid == 0 || link.st_uid == geteuid()) &&
+           stat(path, &file) == 0 && (file.st_uid == 0 || file.st_uid == geteuid());
+}
+
 /* Distributions keep the header and the components elsewhere. A search may meet anybody's program,
- * so only root's and our own are run. */
+ * so only root's and our own are run. The owner of a directory could swap what is in it. */
 static void ask_install(struct install *install)
 {
     char *info = text_of("%s/bin/ompi_info", install->prefix);
-    struct stat status;
     struct ompi ompi;
-    if (stat(info, &status) != 0 || (status.st_uid != 0 && status.st_uid != geteuid()) ||
-        !ask_ompi(info, (struct list){0}, &ompi))
+    if (!is_roots_or_ours(install->prefix) || !is_roots_or_ours(parent_of(info)) ||
+        !is_roots_or_ours(info) || !ask_ompi(info, (struct list){0}, &ompi))
         return;
     install->components = ompi.components;
     install->version = stated_version(info);

@@ -5,11 +5,14 @@
 #include "common/lib/assertion.h"
 #include "common/state.h"
 
+#include <errno.h>
 #include <link.h>
+#include <linux/futex.h>
 #include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 struct hotfix_patch {
@@ -33,11 +36,22 @@ static int protects_page(struct dl_phdr_info *library, size_t size, void *page)
     return 0;
 }
 
+/* A tool such as GOTCHA makes such pages writable once, and counts on that ever after. So the
+ * kernel is asked to add 0 to the entry, which it refuses on a read-only page. */
+static bool is_writable(void **entry)
+{
+    int nobody = 0, programs_errno = errno;
+    long woken = syscall(SYS_futex, &nobody, FUTEX_WAKE_OP_PRIVATE, 0, NULL, entry,
+                         FUTEX_OP(FUTEX_OP_ADD, 0, FUTEX_OP_CMP_EQ, 0));
+    errno = programs_errno;
+    return woken >= 0;
+}
+
 static bool overwrite(void **entry, void *value)
 {
     size_t size = (size_t)getpagesize();
     void *page = (void *)((uintptr_t)entry & ~(size - 1));
-    bool read_only = dl_iterate_phdr(protects_page, page);
+    bool read_only = dl_iterate_phdr(protects_page, page) && !is_writable(entry);
     if (read_only && mprotect(page, size, PROT_READ | PROT_WRITE) != 0)
         return false;
     __atomic_store_n(entry, value, __ATOMIC_RELEASE);

@@ -27,7 +27,8 @@ enum {
 /* Bits of op_avx_support: the instructions that op/avx uses, of those that the CPU has. */
 enum {
     HOTFIX_AVX2 = 0x20,
-    HOTFIX_AVX512 = 0x100
+    HOTFIX_AVX512 = 0x100,
+    HOTFIX_AVX512_FOR_BYTES = 0x200
 };
 
 /* It is negative for a type that has none. */

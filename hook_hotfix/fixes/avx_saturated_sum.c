@@ -113,6 +113,12 @@ static void disarm(void)
 static const char *arm(void)
 {
     const int *level = hotfix_storage_as(hotfix_variable("op_avx_support"), MCA_BASE_VAR_TYPE_INT);
+    /* On a Xeon Phi op/avx picks kernels that were compiled for more than the CPU has, so to try
+     * them could kill a job that never sums such integers. */
+    if (level && (*level & (HOTFIX_AVX512 | HOTFIX_AVX512_FOR_BYTES)) == HOTFIX_AVX512) {
+        hotfix_not_in_use(FIX_avx_saturated_sum, "AVX-512BW is not in use");
+        return NULL;
+    }
     takes_steps = level && (*level & (HOTFIX_AVX2 | HOTFIX_AVX512)) == HOTFIX_AVX2;
     const char *obstacle = mend(MPI_INT8_T, &stock_sum_int8, sum_int8);
     obstacle = obstacle ? obstacle : mend(MPI_UINT8_T, &stock_sum_uint8, sum_uint8);

@@ -141,6 +141,19 @@ static bool holds(const struct dl_phdr_info *object, const void *address, unsign
     return false;
 }
 
+static int is_open_mpi_with(struct dl_phdr_info *object, size_t size, void *address)
+{
+    (void)size;
+    return holds(object, address, 0) &&
+           (holds(object, hotfix_code_of_internals(), 0) ||
+            strncmp(basename(object->dlpi_name), "mca_", strlen("mca_")) == 0);
+}
+
+bool hotfix_is_in_open_mpi(const void *address)
+{
+    return dl_iterate_phdr(is_open_mpi_with, (void *)address);
+}
+
 struct visitor {
     bool (*visit)(struct hotfix_import import, void *data);
     void *data;

@@ -25,6 +25,9 @@ void *hotfix_global_function(const char *symbol);
 
 bool hotfix_in_same_object(const void *code, const void *other);
 
+/* Whether it lies in libmpi or in one of its components. */
+bool hotfix_is_in_open_mpi(const void *address);
+
 /* The bytes of an exported function, or 0. */
 size_t hotfix_function_size(const void *function);
 

@@ -7,6 +7,8 @@
  *
  * Upstream: ompi#10, ompi#8770 and ompi#8918. */
 #include "common/external32/convert.h"
+#include "common/host/components.h"
+#include "common/host/imports.h"
 #include "hook_hotfix/lib/descriptor.h"
 #include "hook_hotfix/lib/whole_job.h"
 
@@ -31,11 +33,19 @@ static const char *arm(void)
     return NULL;
 }
 
-static bool repairs(MPI_Count count, const ompi_datatype_t *type, MPI_Aint room, MPI_Aint position)
+/* ROMIO makes these calls for a file in external32, with a string of its own. It counts on stock's
+ * sizes, and its files keep stock's format. */
+static bool is_for_romio(const char *representation)
+{
+    return hotfix_files_are_used() && hotfix_is_in_open_mpi(representation);
+}
+
+static bool repairs(const char *representation, MPI_Count count, const ompi_datatype_t *type,
+                    MPI_Aint room, MPI_Aint position)
 {
     bool is_large = room > INT_MAX;
     if (count <= 0 || position < 0 || position > room ||
-        !(is_large || (type->super.bdt_used & suspects)))
+        !(is_large || (type->super.bdt_used & suspects)) || is_for_romio(representation))
         return false;
     RECORD_FINDING(FIX_external32_formats,
                    type->super.bdt_used & MPI_WCHAR->super.bdt_used ? HOTFIX_HIT : HOTFIX_EXPOSED,
@@ -47,7 +57,7 @@ static int pack(const char *representation, const void *buffer, size_t passed,
                 ompi_datatype_t *type, void *packed, MPI_Aint room, MPI_Aint *position)
 {
     MPI_Count count = hotfix_external_count(passed);
-    if (!repairs(count, type, room, *position))
+    if (!repairs(representation, count, type, room, *position))
         return stock_pack(representation, buffer, passed, type, packed, room, position);
     size_t bytes;
     int status = hotfix_external32_pack(buffer, (size_t)count, type, (char *)packed + *position,
@@ -60,7 +70,7 @@ static int unpack(const char *representation, const void *packed, MPI_Aint room,
                   void *buffer, size_t passed, ompi_datatype_t *type)
 {
     MPI_Count count = hotfix_external_count(passed);
-    if (!repairs(count, type, room, *position))
+    if (!repairs(representation, count, type, room, *position))
         return stock_unpack(representation, packed, room, position, buffer, passed, type);
     size_t bytes;
     int status =
@@ -74,7 +84,8 @@ static int measure(const char *representation, size_t passed, ompi_datatype_t *t
 {
     MPI_Count count = hotfix_external_count(passed);
     int status = stock_measure(representation, passed, type, size);
-    if (status != MPI_SUCCESS || count <= 0 || !(type->super.bdt_used & suspects))
+    if (status != MPI_SUCCESS || count <= 0 || !(type->super.bdt_used & suspects) ||
+        is_for_romio(representation))
         return status;
     size_t bytes;
     status = hotfix_external32_size(type, (size_t)count, &bytes);

@@ -259,3 +259,25 @@ REPRODUCER(external_limits)
     MUST(MPI_Pack_external_size("external32", INT_MAX, MPI_LONG, &position));
     EXPECT_EQUAL(position, 4LL * INT_MAX);
 }
+
+/* For a buffer with gaps, ROMIO takes the size in external32 for that of MPI_Pack. */
+REPRODUCER(longs_through_romio)
+{
+    const long out[] = {-7, 0, 258};
+    long in[] = {0, 0, 0};
+    MPI_Datatype ends;
+    MPI_File file;
+    MUST(MPI_Type_vector(2, 1, 2, MPI_LONG, &ends));
+    MUST(MPI_Type_commit(&ends));
+    MUST(MPI_File_open(MPI_COMM_SELF, argument(0),
+                       MPI_MODE_CREATE | MPI_MODE_RDWR | MPI_MODE_DELETE_ON_CLOSE, MPI_INFO_NULL,
+                       &file));
+    MUST(MPI_File_set_view(file, 0, MPI_LONG, MPI_LONG, "external32", MPI_INFO_NULL));
+    reach_defect();
+    MUST(MPI_File_write_at(file, 0, out, 1, ends, MPI_STATUS_IGNORE));
+    MUST(MPI_File_read_at(file, 0, in, 1, ends, MPI_STATUS_IGNORE));
+    EXPECT_EQUAL(in[0], out[0]);
+    EXPECT_EQUAL(in[2], out[2]);
+    MUST(MPI_File_close(&file));
+    MUST(MPI_Type_free(&ends));
+}

@@ -65,3 +65,10 @@ def test_ranks_agree_on_a_result_if_one_lacks_the_fixes():
 @pytest.mark.parametrize("program", ["every_external_format", "external_limits"])
 def test_external32(program):
     jobs.mpirun(1, JOB, program).assert_fixed_by("external32_formats")
+
+
+@pytest.mark.releases("4.1.4")
+@pytest.mark.component("io/romio321")
+def test_romio_keeps_stocks_external32(tmp_path):
+    jobs.mpirun(1, JOB, "longs_through_romio", tmp_path / "longs",
+                env={"OMPI_MCA_io": "romio321"}).assert_passed()

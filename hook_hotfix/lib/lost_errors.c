@@ -31,11 +31,12 @@ static enum hotfix_id fix_for(const ompi_request_t *request)
                : FIX_waitall_error_lost;
 }
 
-/* Returns whether to repair it. A request with a negative tag is a part of a collective. */
+/* Returns whether to repair it. A request with a negative tag is a part of a collective. Stock does
+ * report what a generalized request's query function returns, and its status may hold anything. */
 RARELY_CALLED static bool meet_lost_error(const ompi_request_t *request)
 {
     enum hotfix_id fix = fix_for(request);
-    if (!hotfix_is_wanted(fix) ||
+    if (!hotfix_is_wanted(fix) || request->req_type == OMPI_REQUEST_GEN ||
         (request->req_type == OMPI_REQUEST_PML && request->req_status.MPI_TAG < MPI_ANY_TAG))
         return false;
     RECORD_FINDING(fix, HOTFIX_HIT, "a request that has failed");

@@ -6,6 +6,10 @@
 
 #include "common/host/headers.h"
 
+enum {
+    HOTFIX_HAS_LARGE_CALLS = 0 /* MPI_Bcast_c and its like */
+};
+
 typedef int hotfix_count_t;
 typedef int hotfix_unit_t; /* a window's displacement unit */
 

@@ -74,7 +74,7 @@ static void arm_in_callers(void)
         bool armed = fixes[id] && hotfix_in(hotfix->armed, id);
         for (const struct library_hook *hook = armed ? hooks_of(id) : NULL; hook && hook->name;
              hook++)
-            if (hook->way == HOTFIX_BY_CALLER && !hook->is_left_out) {
+            if (hook->way == HOTFIX_BY_CALLER) {
                 hotfix_add(&users, id);
                 added = added && add_binding(hook);
             }

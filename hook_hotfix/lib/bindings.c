@@ -28,6 +28,8 @@ static struct hotfix_binding *binding_named(const char *name)
 
 bool add_binding(const struct library_hook *hook)
 {
+    if (hook->is_left_out)
+        return true;
     struct hotfix_binding *binding = binding_named(hook->name);
     if (!binding)
         return false;

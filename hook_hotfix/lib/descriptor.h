@@ -44,6 +44,11 @@ struct library_hook {
     .way = HOTFIX_BY_CALLER, .name = "P" #function, \
     HOOK_FUNCTIONS(__typeof__(&(function)), next, ours)
 
+/* The same for MPI_X_c, in a series that has it. `next` has its type, with MPI_Count for int. */
+#define LARGE_BINDING_HOOK(function, next, ours)                                                 \
+    .way = HOTFIX_BY_CALLER, .name = "P" #function "_c", .is_left_out = !HOTFIX_HAS_LARGE_CALLS, \
+    HOOK_FUNCTIONS(__typeof__(next), next, ours)
+
 #define HOOKS(...) ((const struct library_hook[]){__VA_ARGS__, {0}})
 
 struct library_fix {

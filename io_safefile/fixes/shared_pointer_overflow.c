@@ -15,6 +15,9 @@ static ssize_t watch(struct file *file, const struct call *call)
     const enum hotfix_id fix = FIX_shared_pointer_overflow;
     bool is_ordered = call->form & COLLECTIVE;
     MPI_Offset bytes = bytes_in_file(file, call), total = 0;
+    if (HOTFIX_OMPIO_SM_POINTER_IS_WIDE &&
+        HOTFIX_OMPIO_USES(file->ompio, f_sharedfp_component, "sm"))
+        return pass_on(file, call);
     if (!repairs(file, fix)) {
         if (bytes > INT_MAX / (is_ordered ? file->ompio->f_size : 1))
             found(file, fix, bytes > INT_MAX ? HOTFIX_HIT : HOTFIX_EXPOSED, call);

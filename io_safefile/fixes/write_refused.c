@@ -122,9 +122,10 @@ static ssize_t watch_transfer(struct file *file, const struct call *call)
     int error = transfer->is_posix ? hotfix_aio_take_error(transfer->request) : 0;
     if (!transfer->failure)
         transfer->failure = class_of(error, transfer->writes);
-    if (!error)
+    bool is_over = !error || HOTFIX_OMPIO_DRAINS_ON_ERROR;
+    if (is_over)
         report(file, transfer);
-    return !error;
+    return is_over;
 }
 
 /* Stock frees no request that has failed, and MPI_File_sync would then find it pending. */

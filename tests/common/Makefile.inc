@@ -39,3 +39,4 @@ job_logged_CFLAGS = $(AM_CFLAGS) -g
 job_logged_LDFLAGS = $(PROGRAM_LDFLAGS)
 job_logged_LDADD = -lmpi
 job_logged_SOURCES = tests/common/logged.c
+EXTRA_DIST += tests/common/standard_abi.c

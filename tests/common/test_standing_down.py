@@ -3,6 +3,7 @@
 import fcntl
 import shutil
 import subprocess
+from pathlib import Path
 
 import pytest
 
@@ -84,3 +85,24 @@ def test_a_plugin_of_another_build_stands_down_alone(other_series, tmp_path):
     [message] = job.messages
     assert "mca_osc_ucxfix.so" in message and "another build" in message
     assert job.processes[0].plugins == {"coll", "pml", "hook"}
+
+
+@pytest.mark.releases("6.0")
+def test_a_later_release_of_an_unfinished_series():
+    preload = f"LD_PRELOAD={install.BUILD / '.libs/other_layout.so'}"
+    message = stands_down(jobs.mpirun(2, "env", preload, "CALL_ITSELF=Open MPI v6.0.0rc99,",
+                                      JOB, "healthy"))
+    assert "install a later ompi-hotfix" in message
+
+
+@pytest.mark.releases("6.0")
+def test_a_program_of_the_standard_abi(tmp_path):
+    shown = subprocess.check_output([install.OMPI_BIN / "mpicc", "--showme:incdirs"], text=True)
+    include = Path(shown.split()[0])
+    subprocess.run(["cc", install.SOURCE / "tests/common/standard_abi.c", "-o", tmp_path / "job",
+                    f"-I{include}/standard_abi", f"-L{include.parent}/lib", "-lmpi_abi"],
+                   check=True)
+    job = jobs.mpirun(2, tmp_path / "job")
+    assert job.status == 0, str(job)
+    [message] = job.messages
+    assert "standard ABI" in message

@@ -7,7 +7,7 @@ import pytest
 
 from support import cases, install, jobs
 
-pytestmark = pytest.mark.releases("5.0")
+pytestmark = pytest.mark.releases("5.0,6.0")
 
 PROGRAM = install.BUILD / "job-partitions"
 DRAWS = int(os.environ.get("HOTFIX_DRAWS", 150))

@@ -30,6 +30,9 @@ static inline ptrdiff_t hotfix_ompio_shift(void)
            : &HOTFIX_OMPIO(ompio, field)))
 
 enum {
+    HOTFIX_OMPIO_CHAINS_REQUESTS = false,
+    HOTFIX_OMPIO_DRAINS_ON_ERROR = false,
+    HOTFIX_OMPIO_SM_POINTER_IS_WIDE = false,
     HOTFIX_OMPIO_SKIPS_LATER_READS = false,   /* in a sieved write */
     HOTFIX_OMPIO_READS_TO_LOWER_BOUND = true, /* of a datatype without gaps, in a collective read */
     HOTFIX_OMPIO_LOCKS_IN_ATOMIC_MODE = false, /* around each call of the fbtl */

@@ -20,7 +20,12 @@ typedef int hotfix_io_count;
 #define HOTFIX_OMPIO_VIEW(ompio, field) ((ompio)->field)
 
 enum {
-    HOTFIX_OMPIO_SKIPS_LATER_READS = true, /* in a sieved write */
+    /* A nonblocking access in external32 is a chain of requests, of which the program has none. */
+    HOTFIX_OMPIO_CHAINS_REQUESTS = false,
+    /* When a piece of a transfer fails, fbtl/posix waits for the others and unlocks. */
+    HOTFIX_OMPIO_DRAINS_ON_ERROR = false,
+    HOTFIX_OMPIO_SM_POINTER_IS_WIDE = false, /* sharedfp/sm takes lengths of 64 bits */
+    HOTFIX_OMPIO_SKIPS_LATER_READS = true,   /* in a sieved write */
     HOTFIX_OMPIO_READS_TO_LOWER_BOUND =
         false,                                /* of a datatype without gaps, in a collective read */
     HOTFIX_OMPIO_LOCKS_IN_ATOMIC_MODE = true, /* around each call of the fbtl */

@@ -7,6 +7,10 @@
 
 #include "common/host/headers.h"
 
+enum {
+    HOTFIX_HAS_LARGE_CALLS = 1
+};
+
 typedef size_t hotfix_count_t;
 typedef ptrdiff_t hotfix_unit_t;
 

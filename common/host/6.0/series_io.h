@@ -19,6 +19,9 @@ typedef size_t hotfix_io_count;
 #define HOTFIX_OMPIO_VIEW(ompio, field) ((ompio)->f_fview.field)
 
 enum {
+    HOTFIX_OMPIO_CHAINS_REQUESTS = true,
+    HOTFIX_OMPIO_DRAINS_ON_ERROR = true,
+    HOTFIX_OMPIO_SM_POINTER_IS_WIDE = true,
     HOTFIX_OMPIO_SKIPS_LATER_READS = true,
     HOTFIX_OMPIO_READS_TO_LOWER_BOUND = false,
     HOTFIX_OMPIO_LOCKS_IN_ATOMIC_MODE = true,

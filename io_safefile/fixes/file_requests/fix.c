@@ -3,12 +3,15 @@
  * the memory of a transfer that still moves, and drops its later pieces. A read in external32 or
  * into device memory is unpacked only when its request is freed. That is too late after
  * MPI_Request_get_status, and the program may have freed the datatype.
+ * Where an access in external32 is a chain of requests, its count starts from whatever the memory
+ * held, and it moves the file pointer by bytes instead of etypes.
  *
  * We pass a count of 0, wait before freeing, and unpack on completion. The engine holds the
- * datatype.
+ * datatype. In place of a chain, ompio finishes the access in the call.
  * threads.c mends a race between the requests of different files.
  *
  * Upstream: no report found. */
+#include "common/host/patch.h"
 #include "io_safefile/fixes/file_requests/threads.h"
 #include "io_safefile/lib/descriptor.h"
 
@@ -48,6 +51,38 @@ static ssize_t unpack_when_over(struct file *file, const struct call *call)
     return is_over;
 }
 
+static enum hotfix_finding detect_chain(struct file *file, const struct call *call)
+{
+    (void)file;
+    return HOTFIX_OMPIO_CHAINS_REQUESTS && (call->form & NONBLOCKING) && call->count > 0 &&
+                   call->type != MPI_BYTE && call->type != MPI_CHAR
+               ? HOTFIX_EXPOSED
+               : HOTFIX_SOUND;
+}
+
+/* ompio does so if its driver has no asynchronous calls. A failure is still for the wait to tell.
+ */
+static ssize_t finish_at_once(struct file *file, const struct call *call)
+{
+    const mca_fbtl_base_module_t driver = file->driver;
+    file->driver.fbtl_ipreadv = NULL;
+    file->driver.fbtl_ipwritev = NULL;
+    ssize_t status = pass_on(file, call);
+    file->driver.fbtl_ipreadv = driver.fbtl_ipreadv;
+    file->driver.fbtl_ipwritev = driver.fbtl_ipwritev;
+    if (status == MPI_SUCCESS && file->failure) {
+        ompi_request_t *request =
+            call->form & SPLIT ? HOTFIX_OMPIO(file->ompio, f_split_coll_req) : *call->request;
+        HOTFIX_WRITE(request->req_status.MPI_ERROR, take_failure(file));
+        HOTFIX_WRITE(request->req_mpi_object.file, file->handle);
+    }
+    return status;
+}
+
+static const struct io_rule chain = {.actions = ON(READ) | ON(WRITE),
+                                     .traits = HOTFIX_OMPIO_CHAINS_REQUESTS ? EXTERNAL32 : 0,
+                                     .detect = detect_chain,
+                                     .repair = finish_at_once};
 static const struct io_rule polling = {
     .actions = ON(POLL), .traits = ALWAYS, .watch = unpack_when_over};
 static const struct io_rule empty_type = {.actions = ON(READ) | ON(WRITE),
@@ -61,5 +96,5 @@ static const struct io_rule freeing = {.actions = ON(FREE_REQUEST),
 
 const struct io_fix file_requests_fix = {
     .base = {.id = FIX_file_requests, .arm = lock_request_list, .disarm = unlock_request_list},
-    .rules = RULES(&empty_type, &freeing, &polling),
+    .rules = RULES(&empty_type, &chain, &freeing, &polling),
 };

@@ -33,10 +33,9 @@ void hotfix_ompio_adopt_posting(ompi_request_t *request, ompi_request_t *copy)
     HOTFIX_WRITE(hotfix_ompio_progress_of(request)[1], hotfix_ompio_progress_of(copy)[1]);
 }
 
-void hotfix_ompio_unpack_read(ompi_request_t *request)
+void hotfix_ompio_unpack_read(ompi_request_t *request, size_t bytes)
 {
     mca_ompio_request_t *own = (mca_ompio_request_t *)request;
-    size_t bytes = request->req_status._ucount;
     if (bytes)
         opal_convertor_unpack(&own->req_convertor, &(struct iovec){own->req_tbuf, bytes},
                               &(uint32_t){1}, &bytes);

@@ -60,8 +60,8 @@ static inline bool hotfix_ompio_stages_read(const ompi_request_t *request)
     return own->req_tbuf && own->req_type == MCA_OMPIO_REQUEST_READ;
 }
 
-/* Hands what such a request has read to the program, which stock does when it is freed. */
-void hotfix_ompio_unpack_read(ompi_request_t *request);
+/* Hands the first `bytes` of such a request to the program. Stock hands all when it is freed. */
+void hotfix_ompio_unpack_read(ompi_request_t *request, size_t bytes);
 
 /* These two are for a request that fbtl/posix has posted. */
 

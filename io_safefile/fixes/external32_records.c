@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
 /* 5.0 converts a blocking independent access in external32 in pieces of 1 MiB.
  * mca_common_ompio_file_write_pipelined takes each piece to be full, even if a value did not fit at
- * its end, and a read resumes at the wrong place in a datatype with holes.
+ * its end, and resumes at the wrong place in a datatype with holes.
  *
  * We convert such an access ourselves: lib/converting.c.
  *
@@ -22,8 +22,8 @@ static enum hotfix_finding detect(struct file *file, const struct call *call)
         return HOTFIX_SOUND;
     MPI_Offset piece = ompio_parameter("pipeline_buffer_size");
     bool has_holes = !ompi_datatype_is_contiguous_memory_layout(call->type, 2);
-    bool may_go_wrong = hotfix_mixes_basic_types(call->type) || piece % LARGEST_VALUE != 0 ||
-                        (call->action == READ && has_holes);
+    bool may_go_wrong =
+        has_holes || hotfix_mixes_basic_types(call->type) || piece % LARGEST_VALUE != 0;
     return may_go_wrong && bytes_in_file(file, call) > piece &&
                    !hotfix_external32_reencodes(call->type)
                ? HOTFIX_EXPOSED

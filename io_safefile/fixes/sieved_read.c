@@ -27,11 +27,10 @@ static int end_of_run(const struct batch *batch, int first)
     return end;
 }
 
-/* This spares most batches a walk over their pieces. */
+/* This spares most batches a walk over their pieces. With overlaps the last may not end last. */
 static bool is_surely_even(const struct file *file, const struct batch *batch)
 {
-    bool may_overlap =
-        file->traits & AGGREGATED ? hotfix_ompio_misses_nested_pieces() : tiles_overlap(file);
+    bool may_overlap = (file->traits & AGGREGATED) || tiles_overlap(file);
     MPI_Offset reach =
         hotfix_piece_end(&batch->pieces[batch->count - 1]) - hotfix_piece_start(batch->pieces);
     return !may_overlap && (size_t)reach <= longest_span();

@@ -37,6 +37,24 @@ static int wrong_in_file(struct shared_file file, int first)
     return wrong;
 }
 
+/* The first piece ends inside a block of three ints. */
+static void write_blocks(MPI_File file, int *numbers)
+{
+    const int blocks = COUNT / 4;
+    MPI_Datatype type;
+    MUST(MPI_Type_vector(blocks, 3, 4, MPI_INT, &type));
+    MUST(MPI_Type_commit(&type));
+    for (int i = 0; i < 4 * blocks; i++)
+        numbers[i] = i % 4 == 3 ? -1 : i - i / 4;
+    MUST(MPI_File_set_view(file, 0, MPI_INT, MPI_INT, "external32", MPI_INFO_NULL));
+    MUST(MPI_File_write_at(file, 0, numbers, 1, type, MPI_STATUS_IGNORE));
+    MUST(MPI_File_read_at(file, 0, numbers, 3 * blocks, MPI_INT, MPI_STATUS_IGNORE));
+    int wrong = 0;
+    for (int i = 0; i < 3 * blocks; i++)
+        wrong += numbers[i] != i;
+    EXPECT_EQUAL(wrong, 0);
+}
+
 REPRODUCER(external32_records)
 {
     struct record *records = scratch(COUNT + 1, sizeof *records);
@@ -64,5 +82,6 @@ REPRODUCER(external32_records)
             wrong += records[i].letter != (char)i || records[i].number != (int)form + i;
         EXPECT_EQUAL(wrong, 0);
     }
+    write_blocks(file.handle, scratch(COUNT, sizeof(int)));
     MUST(MPI_File_close(&file.handle));
 }

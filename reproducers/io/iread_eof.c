@@ -23,11 +23,24 @@ static void read_too_much(MPI_File file, MPI_Datatype filetype, const char *repr
     }
 }
 
+static void read_part_of_a_value(MPI_File file)
+{
+    int values[ASKED] = {0};
+    MPI_Datatype spread;
+    MUST(MPI_Type_vector(ASKED / 2, 1, 2, MPI_INT, &spread));
+    MUST(MPI_Type_commit(&spread));
+    MUST(MPI_File_set_view(file, 1, MPI_INT, MPI_INT, "external32", MPI_INFO_NULL));
+    MUST(read_in_form(I_AT, (struct file_access){file, 0, values, 1, spread}, MPI_STATUS_IGNORE));
+    for (int i = 0; i < 2 * (PRESENT - 1); i++)
+        EXPECT_EQUAL(values[i], i % 2 ? 0 : -1);
+}
+
 REPRODUCER(iread_eof)
 {
     MPI_File file = open_marked_file(0, sizeof(int[PRESENT])).handle;
     reach_defect();
     read_too_much(file, MPI_INT, "native", PRESENT);
     read_too_much(file, resized(MPI_INT, sizeof(int[2])), "external32", PRESENT / 2);
+    read_part_of_a_value(file);
     MUST(MPI_File_close(&file));
 }

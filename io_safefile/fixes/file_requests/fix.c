@@ -41,13 +41,24 @@ static ssize_t wait_and_free(struct file *file, const struct call *call)
     return pass_on(file, call);
 }
 
+/* The file may end inside a value, and the convertor for external32 crashes on a part of one. */
+static size_t bytes_to_unpack(const struct transfer *transfer)
+{
+    size_t bytes = transfer->request->req_status._ucount, values;
+    if (!transfer->type || bytes == transfer->bytes)
+        return bytes;
+    while (bytes && ompi_datatype_get_elements(transfer->type, bytes, &values) != OMPI_SUCCESS)
+        bytes--;
+    return bytes;
+}
+
 static ssize_t unpack_when_over(struct file *file, const struct call *call)
 {
     ompi_request_t *request = call->transfer->request;
     bool is_over = pass_on(file, call);
     if (is_over && hotfix_ompio_stages_read(request) &&
         found(file, FIX_file_requests, HOTFIX_EXPOSED, call))
-        hotfix_ompio_unpack_read(request);
+        hotfix_ompio_unpack_read(request, bytes_to_unpack(call->transfer));
     return is_over;
 }
 

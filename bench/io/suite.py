@@ -10,9 +10,9 @@ VULCAN = {"OMPI_MCA_fcoll": "vulcan"}
 
 SUITE = [
     Comparison("files on one rank", PROGRAM, 1),
-    Comparison("files on one rank, fcoll/vulcan", PROGRAM, 1, ["_all"], VULCAN, slow=True),
+    Comparison("files through vulcan on one rank", PROGRAM, 1, ["_all"], VULCAN, slow=True),
     Comparison("files on two ranks", PROGRAM, 2),
-    Comparison("files on two ranks, fcoll/vulcan", PROGRAM, 2, ["_all"], VULCAN),
+    Comparison("files through vulcan on two ranks", PROGRAM, 2, ["_all"], VULCAN),
     Comparison("files on four ranks", PROGRAM, 4, ["_all"], slow=True),
     *(Comparison(f"file memory for {mebibytes} MiB a rank", PROGRAM, 2, [peak],
                  {**VULCAN, "BENCH_MEBIBYTES": str(mebibytes)}, slow=True)

@@ -36,7 +36,13 @@ RARE = [
     Platform("vulcan-asynchronous", 3, small(fcoll="vulcan", fcoll_vulcan_async_io=1)),
     Platform("two-nodes-vulcan", 4, small(io_ompio_num_aggregators=2), nodes="2,2", share=0.5),
     Platform("threads-vulcan", 3, small(fcoll="vulcan"), mode="threads", share=0.5),
-    Platform("megabytes", 3, window=16 << 20, share=0.02),
+    # ompio locks like this on NFS, and on Lustre not at all.
+    Platform("whole-file-locks", 3, small(fs_ufs_lock_algorithm=2), share=0.5),
+    Platform("groups-without-locks", 4, small(fs_ufs_lock_algorithm=1, io_ompio_grouping_option=1),
+             share=0.5),
+    # A nonblocking access of that many pieces takes ompio minutes.
+    Platform("megabytes", 3, window=16 << 20, share=0.02,
+             without=["nonblocking", "nonblocking_collective", "split"]),
 ]
 
 # What ROMIO gets wrong, or does otherwise where MPI leaves a choice.

@@ -14,13 +14,13 @@ SMALL_SIEVE = {"OMPI_MCA_fbtl_posix_max_tmpbuf_size": 1 << 18}
 
 
 def own_libmpi():
-    """Debian's programs run on another Open MPI too, since the library's interface is the same."""
+    """Debian's h5py runs on conda-forge's Open MPI too, whose interface for C is the same."""
     library = install.OMPI_BIN.parent / "lib/libmpi.so.40"
     return ["env", f"LD_PRELOAD={library}"] if library.exists() else []
 
 
 def run_in(directory, ranks, *command, **options):
-    return jobs.mpirun(ranks, "--wdir", directory, *own_libmpi(), *command, limit=600, **options)
+    return jobs.mpirun(ranks, "--wdir", directory, *command, limit=600, **options)
 
 
 def need(program):
@@ -39,8 +39,8 @@ def assert_only_stock_damages_the_table(directory, command, env=None):
 
 @pytest.mark.thorough
 def test_h5py_updates_columns(tmp_path):
-    assert_only_stock_damages_the_table(tmp_path,
-                                        ["/usr/bin/python3", INPUTS / "update_columns.py", 320])
+    assert_only_stock_damages_the_table(
+        tmp_path, [*own_libmpi(), "/usr/bin/python3", INPUTS / "update_columns.py", 320])
 
 
 def test_pnetcdf_updates_columns(tmp_path):

@@ -23,6 +23,10 @@ GLIBC = r"lib(c|dl|m|pthread|rt)\.so\.\d|ld-linux.*"
 # Each has a short case that fails on every stock release.
 SAMPLE = ["self_alltoallw_offsets", "truncated_receive", "rdma_attach_limit"]
 ON_PRETEND_NODES = "han_rank_order"
+# The emulator has no process_vm_readv.
+WITHOUT_CMA = ["OMPI_MCA_btl_vader_single_copy_mechanism=emulated", "OMPI_MCA_smsc=^cma"]
+# It refuses a socket option of btl/tcp, which the first needs. The second moves gigabytes.
+NOT_EMULATED = ("window_without_component", "coll_large_totals")
 
 
 def assert_portable(path, architecture):
@@ -160,8 +164,9 @@ def test_quick_cases_on_emulated_aarch64(release, tmp_path, suite, plugin):
     tool = unpacked(binary_tarball(release, "aarch64"), root / "opt") / "bin/ompi-hotfix"
     run = admins_commands([IN_ROOT, root, "--", install.SOURCE / "tests/support/with_aarch64.sh",
                            emulator / "usr/bin/qemu-aarch64", "chroot", root], "/usr/bin", "/tmp")
-    fixes = [name for name, fix in install.catalogue().items() if fix.plugin == plugin]
-    job = run("/" / tool.relative_to(root), "check", "--json", *fixes, limit=3600)
+    fixes = [name for name, fix in install.catalogue().items()
+             if fix.plugin == plugin and name not in NOT_EMULATED]
+    job = run(*WITHOUT_CMA, "/" / tool.relative_to(root), "check", "--json", *fixes, limit=3600)
     shutil.rmtree(root)
     results = {case["result"] for case in json.loads(succeeds(job).stdout)["cases"]}
     assert "fixed" in results, str(job)

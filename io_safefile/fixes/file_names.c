@@ -52,12 +52,16 @@ static struct wrapped {
     mca_sharedfp_base_module_file_open_fn_t stock_open;
 } sm = {.name = "sm"}, lockedfile = {.name = "lockedfile"};
 
-static int open_pointer(ompi_communicator_t *comm, const char *name, int mode, opal_info_t *info,
-                        ompio_file_t *ompio)
+static int open_sm(ompi_communicator_t *comm, const char *name, int mode, opal_info_t *info,
+                   ompio_file_t *ompio)
 {
-    const struct wrapped *wrapped =
-        HOTFIX_OMPIO(ompio, f_sharedfp) == &sm.module ? &sm : &lockedfile;
-    return wrapped->stock_open(comm, substitute ? substitute : name, mode, info, ompio);
+    return sm.stock_open(comm, substitute ? substitute : name, mode, info, ompio);
+}
+
+static int open_lockedfile(ompi_communicator_t *comm, const char *name, int mode, opal_info_t *info,
+                           ompio_file_t *ompio)
+{
+    return lockedfile.stock_open(comm, substitute ? substitute : name, mode, info, ompio);
 }
 
 static mca_sharedfp_base_module_t *query(struct wrapped *wrapped, ompio_file_t *ompio,
@@ -73,7 +77,7 @@ static mca_sharedfp_base_module_t *query(struct wrapped *wrapped, ompio_file_t *
     if (!wrapped->stock_open) {
         wrapped->stock_open = module->sharedfp_file_open;
         wrapped->module = *module;
-        wrapped->module.sharedfp_file_open = open_pointer;
+        wrapped->module.sharedfp_file_open = wrapped == &sm ? open_sm : open_lockedfile;
     }
     pthread_mutex_unlock(&mutex);
     return &wrapped->module;

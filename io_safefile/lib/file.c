@@ -2,7 +2,6 @@
 #include "io_safefile/lib/file.h"
 
 #include <errno.h>
-#include <fcntl.h>
 
 void file_release(struct file *file)
 {
@@ -32,12 +31,13 @@ bool driver_locks(const struct file *file)
            (file->is_posix && !(HOTFIX_OMPIO(file->ompio, f_flags) & OMPIO_LOCK_NEVER));
 }
 
-/* ompio locks whole files on NFS, where only a lock makes a client ask the server. */
+/* ompio locks whole files on NFS, where only a lock makes a client ask the server. Readers
+ * share a lock, but a descriptor that only writes cannot take that kind. */
 MPI_Offset file_size(struct file *file)
 {
     MPI_Offset size;
     bool locked = driver_locks_whole_file(file) && !(file->traits & LOCKED) && !file->moving &&
-                  lock_file(file, !(file->ompio->f_amode & MPI_MODE_RDONLY), 0, 0);
+                  (lock_file(file, false, 0, 0) || (errno == EBADF && lock_file(file, true, 0, 0)));
     if (HOTFIX_OMPIO(file->ompio, f_fs)->fs_file_get_size(file->ompio, &size) != OMPI_SUCCESS)
         size = -1;
     if (locked)
@@ -67,12 +67,14 @@ bool lock_file(struct file *file, bool writes, MPI_Offset start, MPI_Offset end)
             opal_progress();
         else if (errno != EINTR)
             return false;
+    file->lock = range;
     file->traits |= LOCKED;
     return true;
 }
 
 void unlock_file(struct file *file)
 {
-    fcntl(file->ompio->fd, F_SETLK, &(struct flock){.l_type = F_UNLCK, .l_whence = SEEK_SET});
+    file->lock.l_type = F_UNLCK;
+    fcntl(file->ompio->fd, F_SETLK, &file->lock);
     file->traits &= ~LOCKED;
 }

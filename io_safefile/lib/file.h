@@ -6,6 +6,8 @@
 #include "common/plugin.h"
 #include "io_safefile/lib/call.h"
 
+#include <fcntl.h>
+
 struct file {
     mca_fbtl_base_module_t driver; /* ompio's file points here, which is how we find ours */
     mca_fbtl_base_module_t *stock_driver;
@@ -23,6 +25,7 @@ struct file {
 
     /* With threads, the mutex is held for each call that ompio holds its own for. */
     pthread_mutex_t mutex;
+    struct flock lock;   /* with the trait LOCKED */
     unsigned form;       /* of the access in progress, as the program called it */
     MPI_Datatype type;   /* of that access, if it is NONBLOCKING */
     void *attachment;    /* a rule's, which the transfer of such an access takes over */

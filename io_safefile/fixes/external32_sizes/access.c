@@ -53,7 +53,7 @@ static ssize_t convert_whole(struct file *file, const struct call *call)
     bytes.type = MPI_BYTE;
     bytes.status = &status;
     if ((size_t)bytes.count != size)
-        return pass_on(file, call);
+        return refuse(file, call, MPI_ERR_COUNT);
     struct staging *staging = malloc(sizeof *staging + size);
     if (!staging)
         return refuse(file, call, MPI_ERR_NO_MEM);

@@ -4,7 +4,7 @@
  *
  * This only detects: a rank that has been declined cannot know whether all were.
  *
- * Upstream: no report found. */
+ * Upstream: ompi#13656, for gathers and scatters only. */
 #include "coll_safebasic/lib/descriptor.h"
 #include "coll_safebasic/lib/stock_parameters.h"
 

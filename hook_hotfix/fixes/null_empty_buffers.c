@@ -2,7 +2,7 @@
 /* MPI_Pack, MPI_Unpack and MPI_Startall reject a null pointer for a buffer or
  * an array of size 0, which is what an empty std::vector gives. We pass another address.
  *
- * Upstream: no report found. */
+ * Upstream: ompi#12199, for MPI_Startall only. */
 #include "hook_hotfix/lib/arguments.h"
 
 static __typeof__(&MPI_Pack) next_pack;

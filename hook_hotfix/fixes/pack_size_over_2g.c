@@ -2,7 +2,7 @@
 /* MPI_Pack_size casts the size to an int, so that a program may allot a small buffer for much data.
  * MPI asks for MPI_UNDEFINED there.
  *
- * Upstream: no report found. */
+ * Upstream: ompi#14004. */
 #include "hook_hotfix/lib/descriptor.h"
 
 static __typeof__(&MPI_Pack_size) stock_pack_size;

@@ -5,7 +5,7 @@
  * Stock has no right kernel, so these two types get ours. A program that names them for long
  * doubles works on stock and would then fail, which is why the fix only observes by default.
  *
- * Upstream: no report found; fixed by commit 1ecd3b78a5, which is in 5.0.11. */
+ * Upstream: ompi#13564; fixed by commit 1ecd3b78a5, which is in 5.0.11. */
 #include "common/host/datatypes.h"
 #include "common/lib/quad.h"
 #include "hook_hotfix/lib/descriptor.h"

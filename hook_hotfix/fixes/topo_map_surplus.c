@@ -2,7 +2,7 @@
 /* MPI_Cart_map and MPI_Graph_map return the old rank unless the communicator has such a topology
  * already, even to a process that the new one leaves out. That process is due MPI_UNDEFINED.
  *
- * Upstream: no report found. */
+ * Upstream: ompi#11444. */
 #include "hook_hotfix/lib/descriptor.h"
 
 static __typeof__(&MPI_Cart_map) next_cart_map;

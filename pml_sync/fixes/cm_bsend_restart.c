@@ -3,7 +3,8 @@
  * 5.0.10. If that has not left at the next start, mca_pml_cm_start makes a new request, and takes
  * the length in bytes for the count. We make a request of our own, whose start is a buffered send.
  *
- * Upstream: no report found; commit b124df402a, which is in 5.0.11, mends the old data. */
+ * Upstream: ompi#12797, for the old data only; commit b124df402a, which is in 5.0.11, mends the old
+ * data. */
 #include "common/findings.h"
 #include "common/host/comm_references.h"
 #include "pml_sync/lib/descriptor.h"

@@ -4,8 +4,8 @@
  * such a call goes past the binding. Several reject a null array or MPI_DATATYPE_NULL for a
  * direction in which there is no edge. There we pass other arguments, which nothing uses.
  *
- * Upstream: no report found; commit a836037654 mends the arrays of two persistent forms in 5.0.4.
- */
+ * Upstream: ompi#14452 and ompi#12037; commit a836037654 mends the arrays of two persistent forms
+ * in 5.0.4. */
 #include "hook_hotfix/fixes/neighbor_arguments/call.h"
 
 static __typeof__(&MPI_Neighbor_allgather) next_allgather, next_alltoall;

@@ -51,7 +51,7 @@ long room_at(const struct contents *contents, const struct map *view, long first
              bool writes)
 {
     long end = writes || ALLOWED(short_reads) ? contents->window : contents->size - contents->base;
-    FOR_EACH_PIECE(piece, view, first, count)
+    FOR_EACH_PIECE(view, first, count)
     {
         for (long i = 0, at = piece.offset - contents->base; i < piece.length; i++, at++)
             if (at < 0 || at >= end || (writes && contents->written_in[at] == contents->step))
@@ -63,7 +63,7 @@ long room_at(const struct contents *contents, const struct map *view, long first
 void model_write(struct contents *contents, const struct map *view, long first, long count,
                  const unsigned char *data)
 {
-    FOR_EACH_PIECE(piece, view, first, count)
+    FOR_EACH_PIECE(view, first, count)
     {
         long at = piece.offset - contents->base;
         if (piece.offset + piece.length > contents->size)
@@ -77,7 +77,7 @@ void model_write(struct contents *contents, const struct map *view, long first, 
 long model_read(const struct contents *contents, const struct map *view, long first, long count,
                 unsigned char *data)
 {
-    FOR_EACH_PIECE(piece, view, first, count)
+    FOR_EACH_PIECE(view, first, count)
     {
         long left = piece.offset < contents->size ? contents->size - piece.offset : 0;
         memcpy(data + piece.done, contents->bytes + (piece.offset - contents->base),
@@ -91,7 +91,7 @@ long model_read(const struct contents *contents, const struct map *view, long fi
 bool file_has(const struct contents *contents, const struct map *view, long first, long count,
               const unsigned char *data)
 {
-    FOR_EACH_PIECE(piece, view, first, count)
+    FOR_EACH_PIECE(view, first, count)
     {
         size_t length = (size_t)piece.length;
         if (pread(contents->descriptor, contents->found, length, piece.offset) != piece.length ||

@@ -94,8 +94,9 @@ struct piece {
 /* The piece at byte `first + done` of the data. It is empty once `count` bytes are done. */
 struct piece piece_at(const struct map *map, long first, long done, long count);
 
-#define FOR_EACH_PIECE(name, map, first, count)                           \
-    for (struct piece name = piece_at(map, first, 0, count); name.length; \
-         name = piece_at(map, first, name.done + name.length, count))
+/* Declares `piece`. */
+#define FOR_EACH_PIECE(map, first, count)                                   \
+    for (struct piece piece = piece_at(map, first, 0, count); piece.length; \
+         piece = piece_at(map, first, piece.done + piece.length, count))
 
 #endif

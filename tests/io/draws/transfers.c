@@ -152,7 +152,7 @@ static void lay_out(const struct draw *draw, const struct access *access, unsign
         from_external32(plan->kind, plan->data, packed, plan->whole);
     else
         memcpy(packed, plan->data, (size_t)bytes);
-    FOR_EACH_PIECE(piece, &access->map, 0, bytes)
+    FOR_EACH_PIECE(&access->map, 0, bytes)
     {
         memcpy(memory + piece.offset, packed + piece.done, (size_t)piece.length);
     }
@@ -227,7 +227,7 @@ static void check_memory(const struct draw *draw, struct access *access)
         plan->form->timing == BLOCKING && (plan->form->is_collective || draw->is_external);
     long undefined =
         ALLOWED(short_untouched) && !is_staged ? plan->is_cut : plan->items - plan->whole;
-    FOR_EACH_PIECE(piece, &access->map, plan->whole * size, undefined * size)
+    FOR_EACH_PIECE(&access->map, plan->whole * size, undefined * size)
     {
         memcpy(access->wanted + piece.offset, access->memory + piece.offset, (size_t)piece.length);
     }

@@ -134,7 +134,7 @@ static void count_in_elements(struct layout *layout)
 
 void set_views(struct draw *draw)
 {
-    struct view views[MOST_RANKS];
+    struct view views[MOST_RANKS] = {0};
     long current = is_sequential(draw) ? byte_offset_of(draw, 0, draw->shared_position) : 0;
     draw->is_external = SOMETIMES(external32, 4);
     draw->etype = one_in(5) ? kind_of_bytes() : random_kind(draw->is_external);

@@ -15,6 +15,7 @@ static void must(int code)
         return;
     printf("ERROR %s\n", ncmpi_strerror(code));
     MPI_Abort(MPI_COMM_WORLD, 1);
+    exit(EXIT_FAILURE);
 }
 
 int main(int argc, char **argv)

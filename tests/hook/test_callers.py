@@ -14,6 +14,8 @@ HERE = Path(__file__).parent
 LIBRARIES = install.BUILD / ".libs"
 LOCAL, PEERS = "info_empty_value", "neighbor_allgather_one_way"
 COVERED = {"program", "pmpi", "early"}
+# The job tells a fixed caller by the defect of LOCAL.
+pytestmark = pytest.mark.releases("4.1,5.0")
 
 
 @pytest.fixture

@@ -117,7 +117,7 @@ def test_a_users_set_for_another_series_is_silent_and_stays(home):
     assert job.stderr == "" and "plugin=" not in job.stdout, str(job)
     job = succeeds(jobs.run([install.TOOL, "run", "--", *jobs.launcher(), "-n", "2", PROBE],
                             env=REPORT, fixed=False))
-    assert job.states("inter_scatter_wait") == {"active"} and not job.messages, str(job)
+    assert job.states("coll_mixed_types") == {"active"} and not job.messages, str(job)
 
     assert "upgrade" not in succeeds(tool("install", "--user")).stdout
     assert len(set(components.glob("mca_hotfix-*")) - others) == len(others) == len(PLUGIN_FILES)

@@ -20,13 +20,9 @@ static uint32_t suspects; /* as the datatype engine's bits for its basic types *
 
 static const char *arm(void)
 {
-    const ompi_datatype_t *const types[] = {MPI_LONG,
-                                            MPI_UNSIGNED_LONG,
-                                            MPI_WCHAR,
-                                            MPI_LONG_DOUBLE,
-                                            MPI_C_LONG_DOUBLE_COMPLEX,
-                                            HOTFIX_REAL16,
-                                            NULL};
+    const ompi_datatype_t *const types[] = {
+        MPI_LONG,      MPI_UNSIGNED_LONG, MPI_WCHAR, MPI_LONG_DOUBLE, MPI_C_LONG_DOUBLE_COMPLEX,
+        HOTFIX_REAL16, HOTFIX_COMPLEX32,  NULL};
     suspects = 0;
     for (const ompi_datatype_t *const *type = types; *type; type++)
         suspects |= (*type)->super.size ? (*type)->super.bdt_used : 0;

@@ -13,6 +13,6 @@ extern const struct coll_rule mixed_large_relays, mixed_relayed_block, mixed_ove
     mixed_backward_blocks, mixed_alltoallw;
 
 /* sides.c */
-extern const struct coll_rule mixed_bruck, mixed_confused_sides, mixed_allgatherv;
+extern const struct coll_rule mixed_bruck, mixed_confused_sides, mixed_scatterv, mixed_allgatherv;
 
 #endif

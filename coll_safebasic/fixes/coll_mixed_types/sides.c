@@ -100,6 +100,44 @@ const struct coll_rule mixed_confused_sides = {
     .repair = safebasic_unify_sides,
 };
 
+static bool scatterv_confuses_sides(void)
+{
+    return safebasic_stock.facts.han_scatterv_confuses_sides;
+}
+
+/* han's root reads the receive type even in place, but only if it must reorder the blocks. */
+static enum diagnosis detect_two_types_at_root(const struct call *call)
+{
+    return call->send.used && call->send.type != call->receive.type ? EXPOSED : SOUND;
+}
+
+static enum outcome scatter_in_place(struct repair *repair)
+{
+    struct call *call = &repair->call;
+    if (!call->in_place) {
+        struct block own = block_of(&call->send, rank_in(call)), room = block_of(&call->receive, 0);
+        if (bytes_in(own) != bytes_in(room))
+            return PASSED_ON;
+        if (bytes_in(own) > 0)
+            safebasic_plan_note(&repair->plan, safebasic_copy(own, room));
+    }
+    call->in_place = true;
+    call->receive = (struct side){.buffer = MPI_IN_PLACE, .type = call->send.type};
+    return PASSED_ON;
+}
+
+const struct coll_rule mixed_scatterv = {
+    .phase = LAYOUTS,
+    .kinds = ONLY(SCATTERV),
+    .forms = NOW,
+    .groups = INTRA,
+    .is_needed = scatterv_confuses_sides,
+    .applies = safebasic_stock_confuses_sides,
+    .triggers = ANY_CALL,
+    .detect = detect_two_types_at_root,
+    .repair = scatter_in_place,
+};
+
 /* ompi_coll_tuned_allgatherv_intra_dec_fixed picks its algorithm from the receive counts times the
  * size of the send type. */
 static enum diagnosis detect_wrong_total(const struct call *call)

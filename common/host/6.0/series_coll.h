@@ -10,7 +10,7 @@
 static inline struct hotfix_coll_facts hotfix_coll_facts_of(struct hotfix_release release)
 {
     (void)release;
-    return (struct hotfix_coll_facts){0};
+    return (struct hotfix_coll_facts){.han_scatterv_confuses_sides = true};
 }
 
 #define HOTFIX_COLL_REQUEST_TYPE OMPI_REQUEST_COLL

@@ -76,8 +76,7 @@ void hotfix_register(const mca_base_component_t *component)
         plugin++;
     if (plugin == HOTFIX_HOOK)
         hotfix_register_synonyms(component);
-    else
-        list_fixes(component, plugin);
+    list_fixes(component, plugin);
 }
 
 static void announce_standing_down(void)

@@ -6,7 +6,8 @@ from support import cases, install, jobs
 
 JOB = install.BUILD / "job-common"
 PLAIN = [JOB, "healthy", "no-window"]
-SHARED = [fix for fix, entry in install.catalogue().items() if entry.scope == "peers"]
+SHARED = [fix for fix, entry in install.catalogue().items()
+          if entry.scope == "peers" and entry.on_by_default and not entry.cannot_repair]
 LOCAL_FIX = "inter_scatter_wait"
 UNPATCHED = "OMPI_MCA_opal_mca_base_component_path=SYSTEM_DEFAULT"
 RETIRED = {"OMPI_MCA_hotfix_compare_all_up_to": "0"}

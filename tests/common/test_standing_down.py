@@ -13,7 +13,7 @@ JOB = install.BUILD / "job-common"
 NAMED = {**cases.variables("osc-ucx"), "OMPI_MCA_coll": "safebasic,self,basic,libnbc",
          "OMPI_MCA_osc": "ucxfix", "OMPI_MCA_pml": "sync,ob1"}
 # Building for the other series takes most of a minute.
-builds_other_series = pytest.mark.once
+builds_other_series = pytest.mark.thorough
 
 
 @pytest.fixture

@@ -24,7 +24,7 @@ def run(*command, env=None, **options):
 def assert_active(job, ranks=2, directory=install.PLUGINS):
     succeeds(job)
     assert [process.plugins for process in job.processes] == [
-        {"coll", "osc", "pml", "hook"}] * ranks, str(job)
+        {"coll", "osc", "pml", "io", "hook"}] * ranks, str(job)
     assert plugin_directories(job) == {directory.resolve()}
 
 

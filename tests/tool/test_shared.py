@@ -58,7 +58,7 @@ def test_installs_again_over_the_masks(home, older):
     succeeds(older("install", "--user"))
     mapped = plugins_in(components)
     succeeds(tool("uninstall", "--user", "--shared"))
-    assert succeeds(tool("install", "--user")).stdout.count("add /") == len(PLUGIN_FILES)
+    assert succeeds(tool("install", "--user")).stdout.count("add /") == 2 * len(PLUGIN_FILES)
     mapped |= plugins_in(components)
     succeeds(tool("uninstall", "--user"))
     assert mapped <= alive_in(components)

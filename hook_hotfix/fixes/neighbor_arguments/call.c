@@ -13,8 +13,11 @@ static bool is_usable(const void *buffer, int count, MPI_Datatype type)
            ompi_datatype_is_committed(type) && ompi_datatype_is_valid(type);
 }
 
+/* A process that is alone can only be its own neighbor, so the binding's check is right for it. */
 bool may_pass_binding(const struct neighbor_call *call, struct hotfix_degrees degrees)
 {
+    if (degrees.in > 0 && hotfix_comm_local_group(call->comm)->grp_proc_count == 1)
+        return false;
     return degrees.in >= 0 && is_usable(call->out, call->out_count, call->out_type) &&
            is_usable(call->in, call->in_count, call->in_type) && &ompi_coll_base_retain_datatypes;
 }

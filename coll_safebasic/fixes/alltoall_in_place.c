@@ -2,10 +2,12 @@
 /* libnbc's a2av_sched_inplace and a2aw_sched_inplace leave out a wait along with an empty block,
  * and overwrite data that they are still sending. An idle rank also skips messages or a tag that
  * its peers count on. And NBC_IN_PLACE takes any call whose two buffers are equal to be in place.
+ * Before 4.1.2, coll/basic's alltoallw in place overruns its scratch memory if the blocks' types
+ * start at different offsets.
  *
  * The exchange here sends the same messages, so a rank that stock serves well stays with stock.
  *
- * Upstream: no report found. */
+ * Upstream: no report found; commit 8ff0a098e5 fixes the overrun. */
 #include "coll_safebasic/lib/data.h"
 #include "coll_safebasic/lib/descriptor.h"
 #include "coll_safebasic/lib/stock.h"
@@ -84,6 +86,52 @@ static const struct coll_rule vectors_in_place = {
     .repair = exchange_in_place,
 };
 
+static bool has_one_gap(void)
+{
+    return safebasic_stock.facts.alltoallw_has_one_gap;
+}
+
+static enum diagnosis detect_unlike_blocks(const struct call *call)
+{
+    if (!call->in_place)
+        return SOUND;
+    struct block last = block_of(&call->receive, call->module->size - 1);
+    ptrdiff_t gap = bytes_in(last) > 0 ? last.type->super.true_lb : 0;
+    for (int peer = 0; peer < call->module->size; peer++) {
+        struct block block = block_of(&call->receive, peer);
+        if (bytes_in(block) > 0 && (block.type->super.true_lb != gap || extent_of(block.type) < 0))
+            return call->module->size > 1 ? EXPOSED : PRECAUTION;
+    }
+    return SOUND;
+}
+
+static enum outcome exchange_in_rank_order(struct repair *repair)
+{
+    const struct call *call = &repair->call;
+    char *aside = safebasic_plan_allocate(&repair->plan, largest_block(call));
+    for (int peer = 0; peer < call->module->size; peer++) {
+        struct block block = block_of(&call->receive, peer);
+        if (peer == rank_in(call) || bytes_in(block) == 0)
+            continue;
+        safebasic_plan_pack(&repair->plan, block, aside);
+        trade(repair, MCA_COLL_BASE_TAG_ALLTOALLW, (struct block){aside, bytes_in(block), MPI_BYTE},
+              peer, peer);
+    }
+    return REPLACED;
+}
+
+static const struct coll_rule basic_in_place = {
+    .phase = ALGORITHM,
+    .kinds = ONLY(ALLTOALLW),
+    .forms = NOW,
+    .groups = INTRA,
+    .is_needed = has_one_gap,
+    .applies = goes_to_basic,
+    .triggers = IN_PLACE,
+    .detect = detect_unlike_blocks,
+    .repair = exchange_in_rank_order,
+};
+
 static bool is_idle(const struct call *call, const struct side *side)
 {
     for (int peer = 0; peer < call->module->peers; peer++)
@@ -127,5 +175,5 @@ static const struct coll_rule one_address = {
 
 const struct coll_fix alltoall_in_place_fix = {
     .base = {.id = FIX_alltoall_in_place},
-    .rules = RULES(&one_address, &uniform_in_place, &vectors_in_place),
+    .rules = RULES(&one_address, &uniform_in_place, &vectors_in_place, &basic_in_place),
 };

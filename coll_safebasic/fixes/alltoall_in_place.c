@@ -2,12 +2,12 @@
 /* libnbc's a2av_sched_inplace and a2aw_sched_inplace leave out a wait along with an empty block,
  * and overwrite data that they are still sending. An idle rank also skips messages or a tag that
  * its peers count on. And NBC_IN_PLACE takes any call whose two buffers are equal to be in place.
- * Before 4.1.2, coll/basic's alltoallw in place overruns its scratch memory if the blocks' types
- * start at different offsets.
+ * Before 4.1.2, a blocking alltoallv or alltoallw in place overruns its scratch memory if a block's
+ * data starts at another offset than the last block's, which may be empty.
  *
  * The exchange here sends the same messages, so a rank that stock serves well stays with stock.
  *
- * Upstream: no report found; commit 8ff0a098e5 fixes the overrun. */
+ * Upstream: no report found; commits 8ff0a098e5 and 0524cfa334 fix the overruns. */
 #include "coll_safebasic/lib/data.h"
 #include "coll_safebasic/lib/descriptor.h"
 #include "coll_safebasic/lib/stock.h"
@@ -88,18 +88,25 @@ static const struct coll_rule vectors_in_place = {
 
 static bool has_one_gap(void)
 {
-    return safebasic_stock.facts.alltoallw_has_one_gap;
+    return safebasic_stock.facts.in_place_has_one_gap;
+}
+
+static bool goes_to_base_in_place(const struct call *call)
+{
+    return goes_to_basic(call) || goes_to_tuned(call);
+}
+
+static ptrdiff_t gap_of(struct block block)
+{
+    return bytes_in(block) > 0 ? block.type->super.true_lb : 0;
 }
 
 static enum diagnosis detect_unlike_blocks(const struct call *call)
 {
-    if (!call->in_place)
-        return SOUND;
-    struct block last = block_of(&call->receive, call->module->size - 1);
-    ptrdiff_t gap = bytes_in(last) > 0 ? last.type->super.true_lb : 0;
-    for (int peer = 0; peer < call->module->size; peer++) {
+    for (int peer = 0; call->in_place && peer < call->module->size; peer++) {
         struct block block = block_of(&call->receive, peer);
-        if (bytes_in(block) > 0 && (block.type->super.true_lb != gap || extent_of(block.type) < 0))
+        if (gap_of(block) != gap_of(block_of(&call->receive, 0)) ||
+            (bytes_in(block) > 0 && extent_of(block.type) < 0))
             return call->module->size > 1 ? EXPOSED : PRECAUTION;
     }
     return SOUND;
@@ -108,25 +115,25 @@ static enum diagnosis detect_unlike_blocks(const struct call *call)
 static enum outcome exchange_in_rank_order(struct repair *repair)
 {
     const struct call *call = &repair->call;
+    int tag = call->kind == ALLTOALLV ? MCA_COLL_BASE_TAG_ALLTOALLV : MCA_COLL_BASE_TAG_ALLTOALLW;
     char *aside = safebasic_plan_allocate(&repair->plan, largest_block(call));
     for (int peer = 0; peer < call->module->size; peer++) {
         struct block block = block_of(&call->receive, peer);
         if (peer == rank_in(call) || bytes_in(block) == 0)
             continue;
         safebasic_plan_pack(&repair->plan, block, aside);
-        trade(repair, MCA_COLL_BASE_TAG_ALLTOALLW, (struct block){aside, bytes_in(block), MPI_BYTE},
-              peer, peer);
+        trade(repair, tag, (struct block){aside, bytes_in(block), MPI_BYTE}, peer, peer);
     }
     return REPLACED;
 }
 
 static const struct coll_rule basic_in_place = {
     .phase = ALGORITHM,
-    .kinds = ONLY(ALLTOALLW),
+    .kinds = ALLTOALLS & VECTORS,
     .forms = NOW,
     .groups = INTRA,
     .is_needed = has_one_gap,
-    .applies = goes_to_basic,
+    .applies = goes_to_base_in_place,
     .triggers = IN_PLACE,
     .detect = detect_unlike_blocks,
     .repair = exchange_in_rank_order,

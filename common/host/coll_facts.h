@@ -12,8 +12,9 @@ struct hotfix_coll_facts {
     bool bruck_confuses_sides;
     /* nbc_alltoallv_init and nbc_alltoallw_init take no tag for a rank with nothing to exchange. */
     bool idle_alltoall_skips_tag;
-    /* mca_coll_basic_alltoallw_intra_inplace lays out its scratch memory by the last block. */
-    bool alltoallw_has_one_gap;
+    /* mca_coll_basic_alltoallw_intra_inplace and mca_coll_base_alltoallv_intra_basic_inplace lay
+     * out their scratch memory by the last block. */
+    bool in_place_has_one_gap;
     /* mca_coll_han_gather_intra copies from the receive buffer where it should copy to it. */
     bool han_reorders_backward;
     /* mca_coll_han_reduce_intra adds offsets to MPI_IN_PLACE. */

@@ -12,7 +12,7 @@ static inline struct hotfix_coll_facts hotfix_coll_facts_of(struct hotfix_releas
 {
     return (struct hotfix_coll_facts){.bruck_confuses_sides = true,
                                       .idle_alltoall_skips_tag = true,
-                                      .alltoallw_has_one_gap = release.patch < 2,
+                                      .in_place_has_one_gap = release.patch < 2,
                                       .han_reorders_backward = true,
                                       .han_offsets_in_place = true,
                                       .han_overruns_segments = release.patch < 6,

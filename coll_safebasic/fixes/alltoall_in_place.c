@@ -3,11 +3,12 @@
  * and overwrite data that they are still sending. An idle rank also skips messages or a tag that
  * its peers count on. And NBC_IN_PLACE takes any call whose two buffers are equal to be in place.
  * Before 4.1.2, a blocking alltoallv or alltoallw in place overruns its scratch memory if a block's
- * data starts at another offset than the last block's, which may be empty.
+ * data starts at another offset than the last block's, which may be empty. Commits 8ff0a098e5 and
+ * 0524cfa334 ended that.
  *
  * The exchange here sends the same messages, so a rank that stock serves well stays with stock.
  *
- * Upstream: no report found; commits 8ff0a098e5 and 0524cfa334 fix the overruns. */
+ * Upstream: no report found. */
 #include "coll_safebasic/lib/data.h"
 #include "coll_safebasic/lib/descriptor.h"
 #include "coll_safebasic/lib/stock.h"

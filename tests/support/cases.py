@@ -75,7 +75,8 @@ class Case:
     def applies(self):
         """Whether this install runs it. A case on verbs needs the guest of test_verbs.py."""
         directives = self.directives
-        return (not self.needs_verbs and install.release_in(directives.get("@releases", install.SERIES))
+        return (not self.needs_verbs
+                and install.release_in(directives.get("@releases", install.SERIES))
                 and install.should_have(directives.get("@component")))
 
     @property

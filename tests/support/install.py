@@ -19,7 +19,7 @@ SERIES = "4.1,5.0,6.0"
 CI_RELEASES = ("4.1.1", "4.1.4", "4.1.6", "5.0.3", "5.0.7", "5.0.11", "6.0.0")
 # The components that only some of CI's installs have, with those installs' releases.
 BUILT_ONLY_FOR = {"coll/ucc": "5.0.11", "coll/cuda": "4.1.1,4.1.6,5.0.3,5.0.11",
-                  "mtl/ofi": "4.1.4,5.0.7,5.0.11,6.0"}
+                  "mtl/ofi": "4.1.4,5.0.7,5.0.11,6.0", "btl/ofi": "4.1.4,5.0.7,5.0.11,6.0"}
 
 
 def numbers(release):

@@ -15,15 +15,15 @@ void safebasic_forget_stock(void)
 
 enum stock safebasic_stock_of(const mca_coll_base_module_t *module)
 {
-    static const char *const names[STOCK_OTHER] = {[STOCK_TUNED] = "mca_coll_tuned_module_t",
-                                                   [STOCK_LIBNBC] = "ompi_coll_libnbc_module_t",
-                                                   [STOCK_HAN] = "mca_coll_han_module_t",
-                                                   [STOCK_BASIC] = "mca_coll_basic_module_t",
-                                                   [STOCK_INTER] = "mca_coll_inter_module_t",
-                                                   [STOCK_SELF] = "mca_coll_self_module_t",
-                                                   [STOCK_SYNC] = "mca_coll_sync_module_t",
-                                                   [STOCK_CUDA] = "mca_coll_" HOTFIX_COLL_FOR_GPUS
-                                                                  "_module_t"};
+    static const char *const names[STOCK_OTHER] = {
+        [STOCK_TUNED] = "mca_coll_tuned_module_t",
+        [STOCK_LIBNBC] = "ompi_coll_libnbc_module_t",
+        [STOCK_HAN] = "mca_coll_han_module_t",
+        [STOCK_BASIC] = "mca_coll_basic_module_t",
+        [STOCK_INTER] = "mca_coll_inter_module_t",
+        [STOCK_SELF] = "mca_coll_self_module_t",
+        [STOCK_SYNC] = "mca_coll_sync_module_t",
+        [STOCK_CUDA] = ("mca_coll_" HOTFIX_COLL_FOR_GPUS "_module_t")};
     if (!module)
         return STOCK_OTHER;
     const opal_class_t *class = module->super.obj_class;

@@ -131,5 +131,7 @@ struct list lines_after(const char *text, const char *prefix)
 const char *line_after(const char *text, const char *prefix)
 {
     struct list found = lines_after(text, prefix);
-    return found.count ? found.items[0] : NULL;
+    const char *first = found.count ? found.items[0] : NULL;
+    free((void *)found.items);
+    return first;
 }

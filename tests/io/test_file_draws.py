@@ -1,6 +1,5 @@
 # SPDX-License-Identifier: BSD-3-Clause
 """Random draws of files. HOTFIX_DRAWS is the number on each platform, and HOTFIX_SEED the seed."""
-import dataclasses
 import os
 import re
 import shlex
@@ -59,8 +58,6 @@ def marked(platform):
 
 
 def assert_agrees(platform):
-    if install.release_in("6.0"):  # where a nonblocking read in external32 is a blocking one
-        platform = dataclasses.replace(platform, without=[*platform.without, "short_untouched"])
     # Each platform has draws of its own.
     seed = (SEED + zlib.crc32(platform.name.encode())) % (1 << 31)
     failure = first_failure(platform, seed, DRAWS)

@@ -117,8 +117,9 @@ bool hotfix_redirect_in_libmpi(struct hotfix_patches *patches, const char *symbo
                                void *ours)
 {
     const void *libraries[] = {hotfix_code_of_internals(), hotfix_code_of_bindings()};
+    size_t count = hotfix_in_same_object(libraries[0], libraries[1]) ? 1 : 2;
     bool found = false;
-    for (size_t i = 0; i < sizeof libraries / sizeof *libraries; i++) {
+    for (size_t i = 0; i < count; i++) {
         if (!hotfix_import_slot(libraries[i], symbol))
             continue;
         if (!hotfix_redirect_import(patches, libraries[i], symbol, stock, ours))

@@ -17,7 +17,6 @@
 struct install {
     const char *prefix, *components;
     const char *version; /* or NULL */
-    const char *series;  /* for which this tool has plugins, or NULL */
     const char *fixes;   /* a word of docs/admin-guide.md */
     const char *plugin_version, *plugin_build;
 };
@@ -104,12 +103,15 @@ static struct install describe(const char *prefix)
                                   exists(in_lib64) ? in_lib64 : text_of("%s/lib/openmpi", prefix)};
     if (!install.version || !exists(install.components))
         ask_install(&install);
-    if (install.version && contains(served_series(), series_of_version(install.version)))
-        install.series = series_of_version(install.version);
     install.fixes = state_of_site_copy(&install);
     if (!install.fixes)
         install.fixes = user_has_set(&install) ? "user" : "none";
     return install;
+}
+
+static bool is_supported(const struct install *install)
+{
+    return install->version && contains(served_series(), series_of_version(install->version));
 }
 
 static void print_json(const struct install *install)
@@ -117,7 +119,7 @@ static void print_json(const struct install *install)
     json_open(NULL, '{');
     json_text("ompi_prefix", install->prefix);
     json_text("ompi_version", install->version);
-    json_truth("supported", install->series != NULL);
+    json_truth("supported", is_supported(install));
     json_text("fixes", install->fixes);
     json_text("plugin_version", install->plugin_version);
     json_text("plugin_build", install->plugin_build);
@@ -145,8 +147,8 @@ static int command_installs(const struct options *options)
         if (as_json)
             print_json(&install);
         else
-            print_row(install.version ? install.version : "unknown", install.series ? "yes" : "no",
-                      install.fixes, install.prefix);
+            print_row(install.version ? install.version : "unknown",
+                      is_supported(&install) ? "yes" : "no", install.fixes, install.prefix);
     }
     if (as_json)
         json_close(']');

@@ -2,10 +2,10 @@
 /* A library that calls MPI, and is bound lazily. */
 #include <mpi.h>
 
-__attribute__((visibility("default"))) int set_in_library(MPI_Info info, const char *key,
-                                                          const char *value);
+__attribute__((visibility("default"))) __typeof__(MPI_Pack) pack_in_library;
 
-int set_in_library(MPI_Info info, const char *key, const char *value)
+int pack_in_library(const void *data, int count, MPI_Datatype type, void *packed, int size,
+                    int *position, MPI_Comm comm)
 {
-    return MPI_Info_set(info, key, value);
+    return MPI_Pack(data, count, type, packed, size, position, comm);
 }

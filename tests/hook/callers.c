@@ -5,12 +5,14 @@
 
 #include <dlfcn.h>
 
-typedef __typeof__(&MPI_Info_set) setter;
+#define EMPTY_BUFFERS NULL, 0, MPI_INT, NULL, 0, &(int){0}, MPI_COMM_SELF
 
-static setter function_in(const char *path, const char *name)
+typedef __typeof__(&MPI_Pack) packer;
+
+static packer function_in(const char *path, const char *name)
 {
     void *library = dlopen(path, RTLD_LAZY);
-    setter function = NULL;
+    packer function = NULL;
     if (library)
         *(void **)&function = dlsym(library, name);
     if (!function)
@@ -38,20 +40,16 @@ static void send_one_way(void)
 
 REPRODUCER_STARTED(callers, WITHOUT_MPI)
 {
-    MPI_Info info;
-    setter early = function_in(argument(0), "set_in_library");
+    packer early = function_in(argument(0), "pack_in_library");
     MPI_Init(NULL, NULL);
-    setter late = function_in(argument(1), "set_in_library");
+    packer late = function_in(argument(1), "pack_in_library");
     MPI_Comm_rank(MPI_COMM_WORLD, &world_rank);
-    MPI_Comm_set_errhandler(MPI_COMM_WORLD, MPI_ERRORS_RETURN);
     MPI_Comm_set_errhandler(MPI_COMM_SELF, MPI_ERRORS_RETURN);
-    MPI_Info_create(&info);
-    report("program", MPI_Info_set(info, "key", "") == MPI_SUCCESS);
-    report("pmpi", PMPI_Info_set(info, "key", "") == MPI_SUCCESS);
-    report("early", early(info, "key", "") == MPI_SUCCESS);
-    report("late", late(info, "key", "") == MPI_SUCCESS);
-    report("dlsym", function_in(NULL, "PMPI_Info_set")(info, "key", "") == MPI_SUCCESS);
-    MPI_Info_free(&info);
+    report("program", MPI_Pack(EMPTY_BUFFERS) == MPI_SUCCESS);
+    report("pmpi", PMPI_Pack(EMPTY_BUFFERS) == MPI_SUCCESS);
+    report("early", early(EMPTY_BUFFERS) == MPI_SUCCESS);
+    report("late", late(EMPTY_BUFFERS) == MPI_SUCCESS);
+    report("dlsym", function_in(NULL, "PMPI_Pack")(EMPTY_BUFFERS) == MPI_SUCCESS);
     send_one_way();
     MPI_Finalize();
 }

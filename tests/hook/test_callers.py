@@ -12,10 +12,9 @@ from support import install, jobs
 
 HERE = Path(__file__).parent
 LIBRARIES = install.BUILD / ".libs"
-LOCAL, PEERS = "info_empty_value", "neighbor_allgather_one_way"
+# The job tells a fixed caller by the defects of these two.
+LOCAL, PEERS = "null_empty_buffers", "neighbor_allgather_one_way"
 COVERED = {"program", "pmpi", "early"}
-# The job tells a fixed caller by the defect of LOCAL.
-pytestmark = pytest.mark.releases("4.1,5.0")
 
 
 @pytest.fixture
@@ -46,7 +45,7 @@ def test_a_profiler_sees_each_redirected_call_once(callers):
     # The profiler was there in time, and the late library goes through it.
     assert fixed == [COVERED | {"late"}, COVERED | {"late", "edge"}], str(job)
     assert Counter(re.findall(r"profiled (\w+)", job.stdout)) == {
-        "Comm_rank": 2, "Info_set": 6, "Neighbor_allgather": 2, "Comm_free": 2}
+        "Comm_rank": 2, "Pack": 6, "Neighbor_allgather": 2, "Comm_free": 2}
 
 
 @pytest.mark.once
@@ -58,8 +57,9 @@ def test_no_caller_is_redirected_with_the_parameter_off(callers):
 
 @pytest.mark.once
 def test_a_refused_redirection_on_one_rank(callers):
+    # UCX's memory hooks may leave the program's imports writable, and then nothing is refused.
     job, fixed = callers(install.SOURCE / "tests/common/only_on.sh", 0,
-                         f"LD_PRELOAD={LIBRARIES / 'hardened.so'}")
+                         f"LD_PRELOAD={LIBRARIES / 'hardened.so'}", env={"UCX_MEM_EVENTS": "no"})
     assert fixed == [set(), COVERED], str(job)
     assert [line.state for line in job.fixes(LOCAL)] == ["stood-down", "active"]
     assert job.states(PEERS) == {"stood-down"}
@@ -69,7 +69,6 @@ def test_a_refused_redirection_on_one_rank(callers):
 def test_an_mpi4py_caller():
     job = jobs.mpi4py(2, HERE / "callers.py")
     job.assert_fixed_by("topo_map_surplus")
-    job.assert_fixed_by(LOCAL)
 
 
 @pytest.mark.real_world

@@ -3,6 +3,7 @@
 
 #include "common/host/imports.h"
 #include "common/host/patch.h"
+#include "common/lib/assertion.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -12,11 +13,19 @@ static size_t count;
 static unsigned long long loads_seen;
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 
-static struct hotfix_binding *binding_named(const char *name)
+static struct hotfix_binding *find_binding(const char *name)
 {
     for (size_t i = 0; i < count; i++)
         if (strcmp(bindings[i].name, name) == 0)
             return &bindings[i];
+    return NULL;
+}
+
+static struct hotfix_binding *binding_named(const char *name)
+{
+    struct hotfix_binding *known = find_binding(name);
+    if (known)
+        return known;
     void *stock = hotfix_own_function(hotfix_code_of_bindings(), name);
     struct hotfix_binding *more = stock ? realloc(bindings, (count + 1) * sizeof *more) : NULL;
     if (!more)
@@ -52,8 +61,10 @@ bool redirect_more_bindings(const struct library_hook *hooks)
 {
     bool added = true;
     pthread_mutex_lock(&lock);
-    for (; hooks->name && added; hooks++)
+    for (; hooks->name && added; hooks++) {
+        HOTFIX_ASSERT(!find_binding(hooks->name)); /* its callers would keep the earlier hook */
         added = add_binding(hooks);
+    }
     loads_seen = 0;
     pthread_mutex_unlock(&lock);
     return added && redirect_bindings();

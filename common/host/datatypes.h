@@ -7,13 +7,14 @@
 #include "common/host/host.h"
 
 enum {
-    /* The constructors have the arguments below. 6.0's take others, and compute in 64 bits. */
+    /* 6.0's compute in 64 bits, and only those of vectors have the arguments below there. */
     HOTFIX_CONSTRUCTORS_TAKE_INTS = OMPI_MAJOR_VERSION < 6
 };
 
-typedef int32_t hotfix_create_vector(int count, int length, int stride,
-                                     const ompi_datatype_t *element, ompi_datatype_t **made);
-typedef int32_t hotfix_create_hvector(int count, int length, ptrdiff_t stride,
+typedef int32_t hotfix_create_vector(hotfix_count_t count, hotfix_count_t length,
+                                     hotfix_unit_t stride, const ompi_datatype_t *element,
+                                     ompi_datatype_t **made);
+typedef int32_t hotfix_create_hvector(hotfix_count_t count, hotfix_count_t length, ptrdiff_t stride,
                                       const ompi_datatype_t *element, ompi_datatype_t **made);
 typedef int32_t hotfix_create_struct(int count, const int *lengths, const ptrdiff_t *offsets,
                                      ompi_datatype_t *const *types, ompi_datatype_t **made);

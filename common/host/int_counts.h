@@ -11,7 +11,7 @@ enum {
 };
 
 typedef int hotfix_count_t;
-typedef int hotfix_unit_t; /* a window's displacement unit */
+typedef int hotfix_unit_t; /* a window's displacement unit, or a vector's stride */
 
 /* Arrays. A zero stands for none, and only the functions below look inside. */
 typedef const int *hotfix_counts_t, *hotfix_offsets_t;

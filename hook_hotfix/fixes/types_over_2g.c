@@ -1,9 +1,11 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
 /* Several functions for datatypes compute in 32 bits:
- * - ompi_datatype_create_hvector multiplies the count by the length of blocks that touch,
- * - ompi_datatype_create_vector hands that product to opal_datatype_add, which keeps 32 bits of it
- *   unless the elements are plain bytes of one kind,
- * - ompi_datatype_create_darray rounds a length up, and multiplies a block by the number of ranks,
+ * - before 6.0, ompi_datatype_create_hvector multiplies the count by the length of blocks that
+ *   touch,
+ * - it and ompi_datatype_create_vector hand that product to opal_datatype_add, which keeps 32 bits
+ *   of it unless the elements are plain bytes of one kind,
+ * - before 6.0, ompi_datatype_create_darray rounds a length up, and multiplies a block by the
+ *   number of ranks,
  * - ompi_datatype_get_elements counts the items in the last, partial element.
  *
  * The constructors get other arguments for the same layout, and the binding still records the
@@ -26,8 +28,8 @@ static RARELY_CALLED bool repairs(enum hotfix_finding finding, long long number)
     return count_repair(FIX_types_over_2g);
 }
 
-static RARELY_CALLED int32_t create_nested(int count, int length, const ompi_datatype_t *element,
-                                           ompi_datatype_t **made)
+static RARELY_CALLED int32_t create_nested(hotfix_count_t count, hotfix_count_t length,
+                                           const ompi_datatype_t *element, ompi_datatype_t **made)
 {
     ompi_datatype_t *block;
     int32_t status = ompi_datatype_create_contiguous(length, element, &block);
@@ -38,21 +40,28 @@ static RARELY_CALLED int32_t create_nested(int count, int length, const ompi_dat
     return status;
 }
 
-static int32_t create_hvector(int count, int length, ptrdiff_t stride,
+static bool loses_elements(long long total, const ompi_datatype_t *element)
+{
+    return OPAL_UNLIKELY(total > UINT32_MAX) && element->super.desc.used > 1;
+}
+
+static int32_t create_hvector(hotfix_count_t count, hotfix_count_t length, ptrdiff_t stride,
                               const ompi_datatype_t *element, ompi_datatype_t **made)
 {
-    long long total = (long long)count * length;
-    if (OPAL_UNLIKELY(total > INT_MAX) && element->super.size > 0 &&
-        stride == length * (element->super.ub - element->super.lb) && repairs(HOTFIX_HIT, total))
+    long long total = (long long)count * (long long)length;
+    bool overflows = HOTFIX_CONSTRUCTORS_TAKE_INTS && OPAL_UNLIKELY(total > INT_MAX);
+    if ((overflows || loses_elements(total, element)) && element->super.size > 0 &&
+        stride == (ptrdiff_t)length * (element->super.ub - element->super.lb) &&
+        repairs(overflows ? HOTFIX_HIT : HOTFIX_EXPOSED, total))
         return create_nested(count, length, element, made);
     return stock_hvector(count, length, stride, element, made);
 }
 
-static int32_t create_vector(int count, int length, int stride, const ompi_datatype_t *element,
-                             ompi_datatype_t **made)
+static int32_t create_vector(hotfix_count_t count, hotfix_count_t length, hotfix_unit_t stride,
+                             const ompi_datatype_t *element, ompi_datatype_t **made)
 {
-    long long total = (long long)count * length;
-    if (OPAL_UNLIKELY(total > UINT32_MAX) && stride == length && element->super.desc.used > 1 &&
+    long long total = (long long)count * (long long)length;
+    if (loses_elements(total, element) && stride == (hotfix_unit_t)length &&
         repairs(HOTFIX_EXPOSED, total))
         return create_nested(count, length, element, made);
     return stock_vector(count, length, stride, element, made);
@@ -137,13 +146,12 @@ static int get_elements(ompi_datatype_t *type, size_t bytes, size_t *count)
     return status;
 }
 
-#define CONSTRUCTOR_HOOK(function, next, ours) \
-    RETYPED_IMPORT_HOOK(function, next, ours), .is_left_out = !HOTFIX_CONSTRUCTORS_TAKE_INTS
-
 const struct library_fix types_over_2g_fix = {
     .base = {.id = FIX_types_over_2g, .reads = READS_DATATYPES},
-    .hooks = HOOKS({CONSTRUCTOR_HOOK(ompi_datatype_create_vector, stock_vector, create_vector)},
-                   {CONSTRUCTOR_HOOK(ompi_datatype_create_hvector, stock_hvector, create_hvector)},
-                   {CONSTRUCTOR_HOOK(ompi_datatype_create_darray, stock_darray, create_darray)},
-                   {IMPORT_HOOK(ompi_datatype_get_elements, stock_elements, get_elements)}),
+    .hooks =
+        HOOKS({RETYPED_IMPORT_HOOK(ompi_datatype_create_vector, stock_vector, create_vector)},
+              {RETYPED_IMPORT_HOOK(ompi_datatype_create_hvector, stock_hvector, create_hvector)},
+              {RETYPED_IMPORT_HOOK(ompi_datatype_create_darray, stock_darray, create_darray),
+               .is_left_out = !HOTFIX_CONSTRUCTORS_TAKE_INTS},
+              {IMPORT_HOOK(ompi_datatype_get_elements, stock_elements, get_elements)}),
 };

@@ -16,6 +16,24 @@ static void check_vectors(void)
     expect_layout(type, 24LL * MANY, 0, 24LL * MANY);
 }
 
+/* Stock keeps 32 bits of the number of pairs, so the type's map ends after 2^16 of them. */
+static void check_mixed_vectors(void)
+{
+    const int count = 1 << 16, length = count + 1, pair = sizeof(float) + sizeof(int);
+    MPI_Datatype types[2];
+    MPI_Status status;
+    MUST(MPI_Type_vector(count, length, length, MPI_FLOAT_INT, &types[0]));
+    MUST(MPI_Type_create_hvector(count, length, (MPI_Aint)length * pair, MPI_FLOAT_INT, &types[1]));
+    MUST(MPI_Status_set_elements(&status, MPI_BYTE, 3 * count * pair));
+    for (int i = 0; i < 2; i++) {
+        int items;
+        MUST(MPI_Type_commit(&types[i]));
+        MUST(MPI_Get_elements(&status, types[i], &items));
+        EXPECT_EQUAL(items, 6 * count);
+        MUST(MPI_Type_free(&types[i]));
+    }
+}
+
 static void check_indexed(void)
 {
     MPI_Datatype type;
@@ -62,6 +80,7 @@ REPRODUCER(types_over_2g)
 {
     reach_defect();
     check_vectors();
+    check_mixed_vectors();
     check_indexed();
     check_shares(4, MPI_DISTRIBUTE_BLOCK, MPI_DISTRIBUTE_DFLT_DARG, 1 << 29);
     check_shares(6, MPI_DISTRIBUTE_CYCLIC, MANY, MANY);

@@ -32,6 +32,7 @@ mca_hook_hotfix_la_SOURCES += \
     common/host/4.1/series_bindings.h \
     common/host/5.0/series_bindings.h \
     common/host/6.0/series_bindings.h \
+    common/host/binding_widths.h \
     common/host/topologies.h \
     hook_hotfix/fixes/create_group_topology.c \
     hook_hotfix/fixes/create_group_wildcard.c \
@@ -55,6 +56,18 @@ mca_hook_hotfix_la_SOURCES += \
     hook_hotfix/lib/constructor_tags.h \
     hook_hotfix/lib/graph_modules.c \
     hook_hotfix/lib/graph_modules.h
+
+# The fixes of bindings that take a count, once more for MPI_X_c. See common/host/binding_widths.h.
+if HAVE_LARGE_BINDINGS
+noinst_LTLIBRARIES += liblarge_bindings.la
+mca_hook_hotfix_la_LIBADD += liblarge_bindings.la
+liblarge_bindings_la_CPPFLAGS = $(PLUGIN_CPPFLAGS) -DHOTFIX_LARGE_BINDINGS=1
+liblarge_bindings_la_SOURCES = \
+    hook_hotfix/fixes/neighbor_allgather_one_way.c \
+    hook_hotfix/fixes/neighbor_arguments/fix.c \
+    hook_hotfix/fixes/null_empty_buffers.c \
+    hook_hotfix/fixes/proc_null_arguments.c
+endif
 
 # Partitioned communication and requests.
 mca_hook_hotfix_la_SOURCES += \

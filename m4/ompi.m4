@@ -73,6 +73,7 @@ Install the development package (Debian: libopenmpi-dev; RHEL: openmpi-devel).
 The compiler's message is in config.log.])])
     CPPFLAGS=$hotfix_saved_CPPFLAGS LDFLAGS=$hotfix_saved_LDFLAGS LIBS=$hotfix_saved_LIBS
 
+    AM_CONDITIONAL([HAVE_LARGE_BINDINGS], [test "${OMPI_SERIES%.*}" -ge 6])
     AC_SUBST([OMPI_PREFIX])
     AC_SUBST([OMPI_VERSION])
     AC_SUBST([OMPI_SERIES])

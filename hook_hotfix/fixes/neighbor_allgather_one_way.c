@@ -7,20 +7,11 @@
 #include "common/host/topologies.h"
 #include "hook_hotfix/lib/descriptor.h"
 
-static __typeof__(&MPI_Neighbor_allgather) next_allgather;
-
-typedef int large_allgather(const void *out, MPI_Count out_count, MPI_Datatype out_type, void *in,
-                            MPI_Count in_count, MPI_Datatype in_type, MPI_Comm comm);
-static large_allgather *next_large;
-
-static int next_with_ints(const void *out, MPI_Count out_count, MPI_Datatype out_type, void *in,
-                          MPI_Count in_count, MPI_Datatype in_type, MPI_Comm comm)
-{
-    return next_allgather(out, (int)out_count, out_type, in, (int)in_count, in_type, comm);
-}
+static __typeof__(&IN_WIDTH(MPI_Neighbor_allgather)) next_allgather;
 
 /* On a grid, some neighbors may be MPI_PROC_NULL. */
-static enum hotfix_finding detect(MPI_Comm comm, bool sends, MPI_Count count, MPI_Datatype type)
+static enum hotfix_finding detect(MPI_Comm comm, bool sends, binding_count_t count,
+                                  MPI_Datatype type)
 {
     struct hotfix_degrees degrees = hotfix_degrees_in(comm);
     if ((sends ? degrees.out : degrees.in) <= 0 || count <= 0 || !type || type->super.size == 0)
@@ -28,9 +19,10 @@ static enum hotfix_finding detect(MPI_Comm comm, bool sends, MPI_Count count, MP
     return OMPI_COMM_IS_CART(comm) ? HOTFIX_EXPOSED : HOTFIX_HIT;
 }
 
-RARELY_CALLED static int allgather_one_way(large_allgather *next, const void *out,
-                                           MPI_Count out_count, MPI_Datatype out_type, void *in,
-                                           MPI_Count in_count, MPI_Datatype in_type, MPI_Comm comm)
+RARELY_CALLED static int allgather_one_way(const void *out, binding_count_t out_count,
+                                           MPI_Datatype out_type, void *in,
+                                           binding_count_t in_count, MPI_Datatype in_type,
+                                           MPI_Comm comm)
 {
     bool sends = out_count != 0;
     enum hotfix_finding finding =
@@ -39,7 +31,7 @@ RARELY_CALLED static int allgather_one_way(large_allgather *next, const void *ou
                    (long long)out_count, (long long)in_count);
     if (finding == HOTFIX_SOUND ||
         !hotfix_in(hotfix_fixes_for(comm), FIX_neighbor_allgather_one_way))
-        return next(out, out_count, out_type, in, in_count, in_type, comm);
+        return next_allgather(out, out_count, out_type, in, in_count, in_type, comm);
 
     hotfix_count(FIX_neighbor_allgather_one_way);
     MPI_Datatype empty;
@@ -47,30 +39,20 @@ RARELY_CALLED static int allgather_one_way(large_allgather *next, const void *ou
     if (status != MPI_SUCCESS)
         return status;
     PMPI_Type_commit(&empty);
-    status = sends ? next(out, out_count, out_type, in, 1, empty, comm)
-                   : next(out, 1, empty, in, in_count, in_type, comm);
+    status = sends ? next_allgather(out, out_count, out_type, in, 1, empty, comm)
+                   : next_allgather(out, 1, empty, in, in_count, in_type, comm);
     PMPI_Type_free(&empty);
     return status;
 }
 
-static int allgather(const void *out, int out_count, MPI_Datatype out_type, void *in, int in_count,
-                     MPI_Datatype in_type, MPI_Comm comm)
+static int allgather(const void *out, binding_count_t out_count, MPI_Datatype out_type, void *in,
+                     binding_count_t in_count, MPI_Datatype in_type, MPI_Comm comm)
 {
     if (out_count == 0 || in_count == 0)
-        return allgather_one_way(next_with_ints, out, out_count, out_type, in, in_count, in_type,
-                                 comm);
+        return allgather_one_way(out, out_count, out_type, in, in_count, in_type, comm);
     return next_allgather(out, out_count, out_type, in, in_count, in_type, comm);
 }
 
-static int allgather_large(const void *out, MPI_Count out_count, MPI_Datatype out_type, void *in,
-                           MPI_Count in_count, MPI_Datatype in_type, MPI_Comm comm)
-{
-    if (out_count == 0 || in_count == 0)
-        return allgather_one_way(next_large, out, out_count, out_type, in, in_count, in_type, comm);
-    return next_large(out, out_count, out_type, in, in_count, in_type, comm);
-}
-
-const struct library_fix neighbor_allgather_one_way_fix = {
+const struct library_fix IN_WIDTH(neighbor_allgather_one_way_fix) = {
     .base = {.id = FIX_neighbor_allgather_one_way, .reads = READS_DATATYPES},
-    .hooks = HOOKS({BINDING_HOOK(MPI_Neighbor_allgather, next_allgather, allgather)},
-                   {LARGE_BINDING_HOOK(MPI_Neighbor_allgather, next_large, allgather_large)})};
+    .hooks = HOOKS({COUNTED_HOOK(MPI_Neighbor_allgather, next_allgather, allgather)})};

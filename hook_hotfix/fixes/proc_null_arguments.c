@@ -12,19 +12,19 @@
 
 #include <stdatomic.h>
 
-static __typeof__(&MPI_Bcast) next_bcast;
-static __typeof__(&MPI_Ibcast) next_ibcast;
-static __typeof__(&HOTFIX_PERSISTENT(Bcast)) next_bcast_init;
-static __typeof__(&MPI_Reduce) next_reduce;
-static __typeof__(&MPI_Ireduce) next_ireduce;
-static __typeof__(&HOTFIX_PERSISTENT(Reduce)) next_reduce_init;
+static __typeof__(&IN_WIDTH(MPI_Bcast)) next_bcast;
+static __typeof__(&IN_WIDTH(MPI_Ibcast)) next_ibcast;
+static __typeof__(&IN_WIDTH(HOTFIX_PERSISTENT(Bcast))) next_bcast_init;
+static __typeof__(&IN_WIDTH(MPI_Reduce)) next_reduce;
+static __typeof__(&IN_WIDTH(MPI_Ireduce)) next_ireduce;
+static __typeof__(&IN_WIDTH(HOTFIX_PERSISTENT(Reduce))) next_reduce_init;
 static mca_pml_base_module_add_comm_fn_t next_add_comm;
 static atomic_bool has_intercomm;
 
 struct operands {
     const void *out;
     void *in;
-    int count;
+    binding_count_t count;
     MPI_Datatype type;
     MPI_Op op;
 };
@@ -43,7 +43,8 @@ RARELY_CALLED static struct operands for_idle_rank(struct operands given)
     return (struct operands){empty_array(), empty_array(), given.count != 0, MPI_BYTE, MPI_BOR};
 }
 
-static inline struct operands of_broadcast(void *buffer, int count, MPI_Datatype type, int root)
+static inline struct operands of_broadcast(void *buffer, binding_count_t count, MPI_Datatype type,
+                                           int root)
 {
     struct operands given = {buffer, buffer, count, type, MPI_BOR};
     return root == MPI_PROC_NULL ? for_idle_rank(given) : given;
@@ -69,44 +70,44 @@ static inline struct operands of_reduction(struct operands given, int root, MPI_
     return given.out == given.in ? with_two_buffers(given, root, comm, is_persistent) : given;
 }
 
-static int bcast(void *buffer, int count, MPI_Datatype type, int root, MPI_Comm comm)
+static int bcast(void *buffer, binding_count_t count, MPI_Datatype type, int root, MPI_Comm comm)
 {
     struct operands use = of_broadcast(buffer, count, type, root);
     return next_bcast(use.in, use.count, use.type, root, comm);
 }
 
-static int ibcast(void *buffer, int count, MPI_Datatype type, int root, MPI_Comm comm,
+static int ibcast(void *buffer, binding_count_t count, MPI_Datatype type, int root, MPI_Comm comm,
                   MPI_Request *request)
 {
     struct operands use = of_broadcast(buffer, count, type, root);
     return next_ibcast(use.in, use.count, use.type, root, comm, request);
 }
 
-static int bcast_init(void *buffer, int count, MPI_Datatype type, int root, MPI_Comm comm,
-                      MPI_Info info, MPI_Request *request)
+static int bcast_init(void *buffer, binding_count_t count, MPI_Datatype type, int root,
+                      MPI_Comm comm, MPI_Info info, MPI_Request *request)
 {
     struct operands use = of_broadcast(buffer, count, type, root);
     return next_bcast_init(use.in, use.count, use.type, root, comm, info, request);
 }
 
-static int reduce(const void *out, void *in, int count, MPI_Datatype type, MPI_Op op, int root,
-                  MPI_Comm comm)
+static int reduce(const void *out, void *in, binding_count_t count, MPI_Datatype type, MPI_Op op,
+                  int root, MPI_Comm comm)
 {
     struct operands use =
         of_reduction((struct operands){out, in, count, type, op}, root, comm, false);
     return next_reduce(use.out, use.in, use.count, use.type, use.op, root, comm);
 }
 
-static int ireduce(const void *out, void *in, int count, MPI_Datatype type, MPI_Op op, int root,
-                   MPI_Comm comm, MPI_Request *request)
+static int ireduce(const void *out, void *in, binding_count_t count, MPI_Datatype type, MPI_Op op,
+                   int root, MPI_Comm comm, MPI_Request *request)
 {
     struct operands use =
         of_reduction((struct operands){out, in, count, type, op}, root, comm, false);
     return next_ireduce(use.out, use.in, use.count, use.type, use.op, root, comm, request);
 }
 
-static int reduce_init(const void *out, void *in, int count, MPI_Datatype type, MPI_Op op, int root,
-                       MPI_Comm comm, MPI_Info info, MPI_Request *request)
+static int reduce_init(const void *out, void *in, binding_count_t count, MPI_Datatype type,
+                       MPI_Op op, int root, MPI_Comm comm, MPI_Info info, MPI_Request *request)
 {
     struct operands use =
         of_reduction((struct operands){out, in, count, type, op}, root, comm, true);
@@ -115,10 +116,10 @@ static int reduce_init(const void *out, void *in, int count, MPI_Datatype type, 
 }
 
 static const struct library_hook frequent_calls[] = {
-    {BINDING_HOOK(MPI_Bcast, next_bcast, bcast)},
-    {BINDING_HOOK(MPI_Ibcast, next_ibcast, ibcast)},
-    {BINDING_HOOK(MPI_Reduce, next_reduce, reduce)},
-    {BINDING_HOOK(MPI_Ireduce, next_ireduce, ireduce)},
+    {COUNTED_HOOK(MPI_Bcast, next_bcast, bcast)},
+    {COUNTED_HOOK(MPI_Ibcast, next_ibcast, ibcast)},
+    {COUNTED_HOOK(MPI_Reduce, next_reduce, reduce)},
+    {COUNTED_HOOK(MPI_Ireduce, next_ireduce, ireduce)},
     {0}};
 
 static int add_comm(ompi_communicator_t *comm)
@@ -135,7 +136,7 @@ static void disarm(void)
     has_intercomm = false;
 }
 
-const struct library_fix proc_null_arguments_fix = {
+const struct library_fix IN_WIDTH(proc_null_arguments_fix) = {
     .base = {.id = FIX_proc_null_arguments, .disarm = disarm},
     .hooks = HOOKS({TABLE_HOOK(mca_pml.pml_add_comm, next_add_comm, add_comm)},
                    {PERSISTENT_HOOK(Bcast, next_bcast_init, bcast_init)},

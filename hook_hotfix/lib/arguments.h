@@ -8,9 +8,8 @@
 
 #include "ompi/runtime/params.h"
 
-/* A BINDING_HOOK of a collective's persistent form, whose name differs by series. */
-#define PERSISTENT_HOOK(Name, next, ours) EXPANDED_HOOK(HOTFIX_PERSISTENT(Name), next, ours)
-#define EXPANDED_HOOK(function, next, ours) BINDING_HOOK(function, next, ours)
+/* A COUNTED_HOOK of a collective's persistent form, whose name differs by series. */
+#define PERSISTENT_HOOK(Name, next, ours) COUNTED_HOOK(HOTFIX_PERSISTENT(Name), next, ours)
 
 /* Records that the binding would reject `what`, and returns whether to repair the call. With
  * mpi_param_check=0 the bindings reject nothing. */

@@ -8,6 +8,7 @@
 #define HOOK_HOTFIX_DESCRIPTOR_H
 
 #include "common/findings.h"
+#include "common/host/binding_widths.h"
 #include "common/plugin.h"
 
 /* Make one with a macro below. Several fixes may hook one function. A call then passes them from
@@ -44,10 +45,10 @@ struct library_hook {
     .way = HOTFIX_BY_CALLER, .name = "P" #function, \
     HOOK_FUNCTIONS(__typeof__(&(function)), next, ours)
 
-/* The same for MPI_X_c, in a series that has it. `next` has its type, with MPI_Count for int. */
-#define LARGE_BINDING_HOOK(function, next, ours)                                                 \
-    .way = HOTFIX_BY_CALLER, .name = "P" #function "_c", .is_left_out = !HOTFIX_HAS_LARGE_CALLS, \
-    HOOK_FUNCTIONS(__typeof__(next), next, ours)
+/* The same for a call that takes a count: MPI_X, or MPI_X_c where the file is compiled for that.
+ * Such a fix names its descriptor IN_WIDTH(ID_fix). */
+#define COUNTED_HOOK(function, next, ours) EXPANDED_HOOK(IN_WIDTH(function), next, ours)
+#define EXPANDED_HOOK(function, next, ours) BINDING_HOOK(function, next, ours)
 
 #define HOOKS(...) ((const struct library_hook[]){__VA_ARGS__, {0}})
 

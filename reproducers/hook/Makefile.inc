@@ -25,8 +25,10 @@ reproduce_SOURCES += \
     reproducers/hook/fortran_neighbor_types.c \
     reproducers/hook/info_empty_value.c \
     reproducers/hook/info_outlives_session.c \
+    reproducers/hook/large_bindings.c \
     reproducers/hook/lib/chain.h \
     reproducers/hook/lib/sessions.h \
+    reproducers/hook/lib/widths.h \
     reproducers/hook/monitoring_ignored_arguments.c \
     reproducers/hook/neighbor_allgather_one_way.c \
     reproducers/hook/neighbor_arguments.c \

@@ -9,12 +9,6 @@ static void exchange(MPI_Comm comm, int send_count, int receive_count, int sourc
     MUST(
         MPI_Neighbor_allgather(&world_rank, send_count, MPI_INT, in, receive_count, MPI_INT, comm));
     EXPECT_EQUAL(in[0], receive_count ? source : -1);
-#if MPI_VERSION >= 4
-    in[0] = -1;
-    MUST(MPI_Neighbor_allgather_c(&world_rank, send_count, MPI_INT, in, receive_count, MPI_INT,
-                                  comm));
-    EXPECT_EQUAL(in[0], receive_count ? source : -1);
-#endif
 }
 
 REPRODUCER(neighbor_allgather_one_way)

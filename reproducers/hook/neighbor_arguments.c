@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
 /* A neighborhood collective's arguments describe this rank's edges, and nothing else. */
 #include "reproducers/hook/lib/chain.h"
+#include "reproducers/hook/lib/widths.h"
 
 enum {
     MOST = 8
@@ -31,7 +32,9 @@ static void pass_unequal_blocks(enum form form)
 
 /* The arguments for one direction, which are all unset if it has no edge. */
 struct side {
-    int *buffer, count, *counts, *displacements;
+    int *buffer, count;
+    count_type *counts;
+    displacement_type *displacements;
     MPI_Aint *offsets;
     MPI_Datatype type, *types;
 };
@@ -42,11 +45,12 @@ static struct side side_of(int edges, int *buffer, int count)
         return (struct side){.type = MPI_DATATYPE_NULL};
     struct side side = {buffer,
                         count,
-                        ints_from(count, 1),
-                        ints_from(0, 1),
+                        scratch(1, sizeof(count_type)),
+                        scratch(1, sizeof(displacement_type)),
                         scratch(1, sizeof(MPI_Aint)),
                         MPI_INT,
                         scratch(1, sizeof(MPI_Datatype))};
+    side.counts[0] = count;
     side.types[0] = MPI_INT;
     return side;
 }

@@ -7,7 +7,7 @@
 /* Open MPI does not promise to export it. */
 #pragma weak ompi_coll_base_retain_datatypes
 
-static bool is_usable(const void *buffer, int count, MPI_Datatype type)
+static bool is_usable(const void *buffer, MPI_Count count, MPI_Datatype type)
 {
     return buffer != MPI_IN_PLACE && count >= 0 && type && type != MPI_DATATYPE_NULL &&
            ompi_datatype_is_committed(type) && ompi_datatype_is_valid(type);

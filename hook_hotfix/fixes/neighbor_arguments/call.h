@@ -8,10 +8,10 @@
 
 struct neighbor_call {
     const void *out;
-    int out_count;
+    hotfix_count_t out_count;
     MPI_Datatype out_type;
     void *in;
-    int in_count;
+    hotfix_count_t in_count;
     MPI_Datatype in_type;
     MPI_Comm comm;
     enum {
@@ -21,7 +21,7 @@ struct neighbor_call {
     } form;
     MPI_Info info;
     MPI_Request *request;
-    const int *in_counts, *in_displacements; /* of an allgatherv */
+    const void *in_counts, *in_displacements; /* of an allgatherv, in either width */
 };
 
 #define UNIFORM_ARGUMENTS_OF(call)                                                  \

@@ -8,22 +8,23 @@
  * in 5.0.4. */
 #include "hook_hotfix/fixes/neighbor_arguments/call.h"
 
-static __typeof__(&MPI_Neighbor_allgather) next_allgather, next_alltoall;
-static __typeof__(&MPI_Ineighbor_allgather) next_iallgather, next_ialltoall;
-static __typeof__(&HOTFIX_PERSISTENT(Neighbor_allgather)) next_allgather_init, next_alltoall_init;
-static __typeof__(&MPI_Neighbor_allgatherv) next_allgatherv;
-static __typeof__(&MPI_Ineighbor_allgatherv) next_iallgatherv;
-static __typeof__(&HOTFIX_PERSISTENT(Neighbor_allgatherv)) next_allgatherv_init;
-static __typeof__(&HOTFIX_PERSISTENT(Neighbor_alltoallv)) next_alltoallv_init;
-static __typeof__(&HOTFIX_PERSISTENT(Neighbor_alltoallw)) next_alltoallw_init;
+static __typeof__(&IN_WIDTH(MPI_Neighbor_allgather)) next_allgather, next_alltoall;
+static __typeof__(&IN_WIDTH(MPI_Ineighbor_allgather)) next_iallgather, next_ialltoall;
+static __typeof__(&IN_WIDTH(HOTFIX_PERSISTENT(Neighbor_allgather))) next_allgather_init,
+    next_alltoall_init;
+static __typeof__(&IN_WIDTH(MPI_Neighbor_allgatherv)) next_allgatherv;
+static __typeof__(&IN_WIDTH(MPI_Ineighbor_allgatherv)) next_iallgatherv;
+static __typeof__(&IN_WIDTH(HOTFIX_PERSISTENT(Neighbor_allgatherv))) next_allgatherv_init;
+static __typeof__(&IN_WIDTH(HOTFIX_PERSISTENT(Neighbor_alltoallv))) next_alltoallv_init;
+static __typeof__(&IN_WIDTH(HOTFIX_PERSISTENT(Neighbor_alltoallw))) next_alltoallw_init;
 
-#define SEND_PARAMETERS const void *out, int out_count, MPI_Datatype out_type
+#define SEND_PARAMETERS const void *out, binding_count_t out_count, MPI_Datatype out_type
 #define UNIFORM_PARAMETERS \
-    SEND_PARAMETERS, void *in, int in_count, MPI_Datatype in_type, MPI_Comm comm
+    SEND_PARAMETERS, void *in, binding_count_t in_count, MPI_Datatype in_type, MPI_Comm comm
 #define UNIFORM_ARGUMENTS out, out_count, out_type, in, in_count, in_type, comm
-#define VECTOR_PARAMETERS                                                           \
-    SEND_PARAMETERS, void *in, const int in_counts[], const int in_displacements[], \
-        MPI_Datatype in_type, MPI_Comm comm
+#define VECTOR_PARAMETERS                                         \
+    SEND_PARAMETERS, void *in, const binding_count_t in_counts[], \
+        const binding_offset_t in_displacements[], MPI_Datatype in_type, MPI_Comm comm
 #define VECTOR_ARGUMENTS out, out_count, out_type, in, in_counts, in_displacements, in_type, comm
 
 #define CALL(its_form, ...)                          \
@@ -40,7 +41,7 @@ static __typeof__(&HOTFIX_PERSISTENT(Neighbor_alltoallw)) next_alltoallw_init;
     CALL(form, .in_counts = in_counts, .in_displacements = in_displacements, __VA_ARGS__)
 
 /* A count of 0 would make MPI_Neighbor_allgather return early. */
-static void set_unused_type(int degree, int *count, MPI_Datatype *type)
+static void set_unused_type(int degree, hotfix_count_t *count, MPI_Datatype *type)
 {
     if (degree == 0 && *type == MPI_DATATYPE_NULL &&
         repairs_rejection(FIX_neighbor_arguments, "MPI_DATATYPE_NULL for no neighbors")) {
@@ -127,8 +128,8 @@ static int allgather_init(UNIFORM_PARAMETERS, MPI_Info info, MPI_Request *reques
     return examine_allgather(UNIFORM_CALL(PERSISTENT, .info = info, .request = request));
 }
 
-static inline bool are_alike(int out_count, MPI_Datatype out_type, int in_count,
-                             MPI_Datatype in_type)
+static inline bool are_alike(binding_count_t out_count, MPI_Datatype out_type,
+                             binding_count_t in_count, MPI_Datatype in_type)
 {
     return out_count == in_count && out_type == in_type && out_type != MPI_DATATYPE_NULL;
 }
@@ -178,10 +179,11 @@ static struct hotfix_degrees degrees_if_arrays_are_needed(MPI_Comm comm)
                                                                                   : MPI_COMM_NULL);
 }
 
-static int alltoallv_init(const void *out, const int out_counts[], const int out_displacements[],
-                          MPI_Datatype out_type, void *in, const int in_counts[],
-                          const int in_displacements[], MPI_Datatype in_type, MPI_Comm comm,
-                          MPI_Info info, MPI_Request *request)
+static int alltoallv_init(const void *out, const binding_count_t out_counts[],
+                          const binding_offset_t out_displacements[], MPI_Datatype out_type,
+                          void *in, const binding_count_t in_counts[],
+                          const binding_offset_t in_displacements[], MPI_Datatype in_type,
+                          MPI_Comm comm, MPI_Info info, MPI_Request *request)
 {
     struct hotfix_degrees degrees = degrees_if_arrays_are_needed(comm);
     return next_alltoallv_init(
@@ -190,11 +192,11 @@ static int alltoallv_init(const void *out, const int out_counts[], const int out
         info, request);
 }
 
-static int alltoallw_init(const void *out, const int out_counts[],
+static int alltoallw_init(const void *out, const binding_count_t out_counts[],
                           const MPI_Aint out_displacements[], const MPI_Datatype out_types[],
-                          void *in, const int in_counts[], const MPI_Aint in_displacements[],
-                          const MPI_Datatype in_types[], MPI_Comm comm, MPI_Info info,
-                          MPI_Request *request)
+                          void *in, const binding_count_t in_counts[],
+                          const MPI_Aint in_displacements[], const MPI_Datatype in_types[],
+                          MPI_Comm comm, MPI_Info info, MPI_Request *request)
 {
     struct hotfix_degrees degrees = degrees_if_arrays_are_needed(comm);
     return next_alltoallw_init(
@@ -204,16 +206,16 @@ static int alltoallw_init(const void *out, const int out_counts[],
         info, request);
 }
 
-const struct library_fix neighbor_arguments_fix = {
+const struct library_fix IN_WIDTH(neighbor_arguments_fix) = {
     .base = {.id = FIX_neighbor_arguments, .reads = READS_DATATYPES},
-    .hooks = HOOKS({BINDING_HOOK(MPI_Neighbor_allgather, next_allgather, allgather)},
-                   {BINDING_HOOK(MPI_Ineighbor_allgather, next_iallgather, iallgather)},
+    .hooks = HOOKS({COUNTED_HOOK(MPI_Neighbor_allgather, next_allgather, allgather)},
+                   {COUNTED_HOOK(MPI_Ineighbor_allgather, next_iallgather, iallgather)},
                    {PERSISTENT_HOOK(Neighbor_allgather, next_allgather_init, allgather_init)},
-                   {BINDING_HOOK(MPI_Neighbor_alltoall, next_alltoall, alltoall)},
-                   {BINDING_HOOK(MPI_Ineighbor_alltoall, next_ialltoall, ialltoall)},
+                   {COUNTED_HOOK(MPI_Neighbor_alltoall, next_alltoall, alltoall)},
+                   {COUNTED_HOOK(MPI_Ineighbor_alltoall, next_ialltoall, ialltoall)},
                    {PERSISTENT_HOOK(Neighbor_alltoall, next_alltoall_init, alltoall_init)},
-                   {BINDING_HOOK(MPI_Neighbor_allgatherv, next_allgatherv, allgatherv)},
-                   {BINDING_HOOK(MPI_Ineighbor_allgatherv, next_iallgatherv, iallgatherv)},
+                   {COUNTED_HOOK(MPI_Neighbor_allgatherv, next_allgatherv, allgatherv)},
+                   {COUNTED_HOOK(MPI_Ineighbor_allgatherv, next_iallgatherv, iallgatherv)},
                    {PERSISTENT_HOOK(Neighbor_allgatherv, next_allgatherv_init, allgatherv_init)},
                    {PERSISTENT_HOOK(Neighbor_alltoallv, next_alltoallv_init, alltoallv_init)},
                    {PERSISTENT_HOOK(Neighbor_alltoallw, next_alltoallw_init, alltoallw_init)})};

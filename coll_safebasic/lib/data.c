@@ -120,13 +120,37 @@ void safebasic_combine(ompi_op_t *op, const char *left, struct block right)
     }
 }
 
+/* A multiple of 2^32 elements becomes a loop over short runs. For any other number of runs,
+ * opal_datatype_add may merge them into one and miss the overflow. */
+static int add_many(opal_datatype_t *layout, size_t count, ompi_datatype_t *element,
+                    ptrdiff_t offset)
+{
+    enum {
+        RUN = 1 << 16
+    };
+    size_t rest = (uint32_t)count, looped = count - rest;
+    ptrdiff_t extent = extent_of(element);
+    ompi_datatype_t *run;
+    int status = ompi_datatype_create_contiguous(RUN, element, &run);
+    if (status != OMPI_SUCCESS)
+        return status;
+    status = opal_datatype_add(layout, &run->super, looped / RUN, offset, RUN * extent);
+    ompi_datatype_destroy(&run);
+    if (status != OPAL_SUCCESS)
+        return status;
+    return opal_datatype_add(layout, &element->super, rest, offset + (ptrdiff_t)looped * extent,
+                             extent);
+}
+
 int safebasic_define_type(ompi_datatype_t *type, size_t count, ompi_datatype_t *element,
                           ptrdiff_t offset)
 {
     opal_datatype_t *layout = &type->super;
-    if (opal_datatype_create_desc(layout, (int32_t)element->super.desc.used + 2) != OPAL_SUCCESS ||
-        opal_datatype_add(layout, &element->super, count, offset, extent_of(element)) !=
-            OPAL_SUCCESS)
+    bool fits = hotfix_fits_one_type(count, element);
+    int32_t entries = ((int32_t)element->super.desc.used + 2) * (fits ? 1 : 3);
+    if (opal_datatype_create_desc(layout, entries) != OPAL_SUCCESS ||
+        (fits ? opal_datatype_add(layout, &element->super, count, offset, extent_of(element))
+              : add_many(layout, count, element, offset)) != OPAL_SUCCESS)
         return MPI_ERR_NO_MEM;
     /* pml/ucx and coll/adapt take the lower bound for the true one. */
     opal_datatype_resize(layout, layout->true_lb, (ptrdiff_t)count * extent_of(element));

@@ -4,12 +4,15 @@
 #define SAFEBASIC_DATA_H
 
 #include "coll_safebasic/lib/call.h"
+#include "common/host/datatypes.h"
 
 int safebasic_pack(struct block from, char *packed);
 int safebasic_unpack(const char *packed, struct block to);
 
 static inline int safebasic_copy(struct block from, struct block to)
 {
+    if (hotfix_copy_overflows(from.count) && from.type == to.type && from.count <= to.count)
+        return ompi_datatype_copy_content_same_ddt(to.type, from.count, to.address, from.address);
     return ompi_datatype_sndrcv(from.address, (hotfix_count_t)from.count, from.type, to.address,
                                 (hotfix_count_t)to.count, to.type);
 }

@@ -107,7 +107,8 @@ enum outcome safebasic_unify_sides(struct repair *repair)
     /* See safebasic_byte_type. In place, stock would send with the predefined type. */
     bool must_stay_derived =
         safebasic_stock.offloaded && is_derived(sent.type) && !is_derived(own.type);
-    if (bytes_in(own) > 0 && is_in_one_piece(sent) && is_in_one_piece(own)) {
+    if (bytes_in(own) > 0 && is_in_one_piece(sent) && is_in_one_piece(own) &&
+        !hotfix_copy_overflows(own.count)) {
         call->send.buffer += sent.type->super.true_lb - own.type->super.true_lb;
     } else if (bytes_in(own) > 0) {
         safebasic_plan_note(&repair->plan, safebasic_copy(sent, own));

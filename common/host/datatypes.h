@@ -39,6 +39,21 @@ static inline MPI_Count hotfix_external_count(size_t passed)
     return OMPI_MAJOR_VERSION < 6 ? (int)passed : (MPI_Count)passed;
 }
 
+/* Whether opal_datatype_add can take that many elements. It keeps 32 bits of the count, unless they
+ * are plain bytes of one kind. */
+static inline bool hotfix_fits_one_type(size_t count, const ompi_datatype_t *element)
+{
+    return count <= UINT32_MAX ||
+           ((element->super.flags & OPAL_DATATYPE_FLAG_NO_GAPS) && element->super.desc.used == 1);
+}
+
+/* Between two buffers of one type, 6.0's ompi_datatype_sndrcv cuts the count to an int. Stock
+ * copies a rank's own block with it. */
+static inline bool hotfix_copy_overflows(size_t count)
+{
+    return HOTFIX_HAS_LARGE_CALLS && count > INT_MAX;
+}
+
 /* mpi.h names these two only if the Fortran compiler has them. Otherwise their size is 0. */
 #define HOTFIX_REAL16 (&ompi_mpi_real16.dt)
 #define HOTFIX_COMPLEX32 (&ompi_mpi_complex32.dt)

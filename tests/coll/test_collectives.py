@@ -80,6 +80,12 @@ def test_totals_past_2_to_the_31(ranks, calls, form):
     jobs.reproduce(ranks, "coll_large_totals", *calls.split(), form, limit=400).assert_passed()
 
 
+@pytest.mark.thorough
+@pytest.mark.releases("6.0")
+def test_a_block_of_more_than_2_to_the_32_elements():
+    jobs.reproduce(2, "large_repetition", limit=400).assert_passed()
+
+
 def each_sample(thorough):
     """One case for each fix. Large totals take gigabytes, so CI leaves them to the plain case."""
     return pytest.mark.parametrize("case", [

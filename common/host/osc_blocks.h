@@ -20,7 +20,8 @@ static inline size_t buffer_bytes(const struct buffer *buffer)
 
 static inline bool buffer_is_contiguous(const struct buffer *buffer)
 {
-    return ompi_datatype_is_contiguous_memory_layout(buffer->type, buffer->count);
+    /* It cuts the count to an int, and asks only whether that is 1. */
+    return ompi_datatype_is_contiguous_memory_layout(buffer->type, buffer->count == 1 ? 1 : 2);
 }
 
 static inline bool is_derived(const struct buffer *buffer)

@@ -5,6 +5,7 @@
 #ifndef OSC_UCXFIX_RETYPE_H
 #define OSC_UCXFIX_RETYPE_H
 
+#include "common/host/datatypes.h"
 #include "osc_ucxfix/lib/operation.h"
 
 /* A run costs about 100 bytes to describe, and up to 1 KB while UCX moves it. No description has
@@ -28,10 +29,11 @@ struct runs {
 struct buffer retype_runs(struct retyping *retyping, intptr_t address, const struct runs *runs,
                           ompi_datatype_t *element);
 
-/* The next two copy the description of the buffer's type, so it should be brief. */
+/* The next two repeat the buffer's type in a copy of its description, so both should be brief. */
 static inline bool is_brief(const struct buffer *buffer)
 {
-    return buffer->type->super.desc.used <= 4 * (size_t)MOST_RUNS;
+    return buffer->type->super.desc.used <= 4 * (size_t)MOST_RUNS &&
+           hotfix_fits_one_type((size_t)buffer->count, buffer->type);
 }
 
 /* The same data, with a count of 1, `shift` bytes further from the same address. */

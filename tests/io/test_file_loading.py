@@ -44,6 +44,7 @@ def test_without_the_hook_the_local_fixes_stay():
     assert job.states("write_all_refused") == {"not-loaded"}
 
 
+@pytest.mark.releases("4.1,5.0")  # 6.0 has no ROMIO
 def test_romio_is_left_alone():
     job = run(1, "file_preallocate", env={"OMPI_MCA_io_ompio_priority": "0"})
     job.assert_passed()

@@ -1,5 +1,6 @@
 # SPDX-License-Identifier: BSD-3-Clause
 """Writes that the system refuses, in every form. refused.c says what must come of them."""
+import os
 from pathlib import Path
 
 import pytest
@@ -7,7 +8,8 @@ import pytest
 from file_draws import PROGRAM, parameters
 from support import jobs
 
-ON_SMALL_DISK = ["unshare", "--mount", "--map-root-user",
+# Root needs no user namespace, and gets none in a chroot.
+ON_SMALL_DISK = ["unshare", "--mount", *(["--map-root-user"] if os.geteuid() else []),
                  Path(__file__).with_name("on_small_disk.sh")]
 thorough = pytest.mark.thorough
 

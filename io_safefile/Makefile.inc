@@ -43,6 +43,7 @@ mca_io_safefile_la_SOURCES += \
     io_safefile/fixes/file_requests/threads.c io_safefile/fixes/file_requests/threads.h \
     io_safefile/fixes/iread_eof.c \
     io_safefile/fixes/read_all_eof.c \
+    io_safefile/fixes/read_all_uneven.c \
     io_safefile/fixes/shared_pointer_overflow.c \
     io_safefile/fixes/sharedfp_individual.c \
     io_safefile/fixes/sieved_read.c \

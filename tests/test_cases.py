@@ -10,8 +10,8 @@ CASES = [case for case in cases.ALL if not case.needs_verbs]
 DEFECTS = [case for case in CASES if case.on_stock != "-"]
 GUARDS = [case for case in CASES if not case.fix and case.always_passes_on_stock]
 OBSERVING = {"OMPI_MCA_hotfix_mode": "observe"}
-# The releases of the installs on which CI runs --stock, the last only for coll/ucc.
-PROVING_RELEASES = ("5.0.3", "4.1.4", "5.0.11")
+# The releases of the installs on which CI runs --stock, the last two only for their own fixes.
+PROVING_RELEASES = ("5.0.3", "4.1.4", "5.0.11", "6.0.0")
 
 
 def find_proof(fix):

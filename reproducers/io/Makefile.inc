@@ -16,6 +16,7 @@ reproduce_SOURCES += \
     reproducers/io/lib/forms.h \
     reproducers/io/mixed_ranks.c \
     reproducers/io/read_all_eof.c \
+    reproducers/io/read_all_uneven.c \
     reproducers/io/shared_pointer_overflow.c \
     reproducers/io/sharedfp_individual.c \
     reproducers/io/sieved_read.c \

@@ -36,7 +36,8 @@ UNIT_TEST(every_entry_is_complete)
         bool needed = false;
         for (int patch = 0; patch < 20; patch++)
             needed |= hotfix_release_in((struct hotfix_release){4, 1, patch}, entry->releases) ||
-                      hotfix_release_in((struct hotfix_release){5, 0, patch}, entry->releases);
+                      hotfix_release_in((struct hotfix_release){5, 0, patch}, entry->releases) ||
+                      hotfix_release_in((struct hotfix_release){6, 0, patch}, entry->releases);
         assert_true(needed);
         assert_int_equal(hotfix_find(entry->id, strlen(entry->id)), fix);
         assert_in_range(strlen(entry->id), 4, 28);

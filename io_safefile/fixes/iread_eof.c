@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
 /* mca_fbtl_posix_progress takes a read of no bytes for a partial one, and posts it again for ever.
- * On 5.0 a blocking read goes the same way if it is in external32 or into device memory.
+ * On 5.0 a blocking read goes the same way if it is in external32 or into device memory. On
+ * 6.0 so does a collective one, if it takes fcoll/vulcan more than two cycles.
  *
  * We look at the reads just before stock does, and leave nothing to ask for in such a one.
  *

@@ -55,24 +55,32 @@ static ssize_t correct_count(struct file *file, const struct call *call)
     return status;
 }
 
+static void clear_past(const struct batch *batch, MPI_Offset size)
+{
+    for (int i = 0; i < batch->count; i++) {
+        const hotfix_piece *piece = &batch->pieces[i];
+        size_t present = (size_t)OMPIO_MAX(size - hotfix_piece_start(piece), 0);
+        if (present < piece->length)
+            memset((char *)piece->memory_address + present, 0, piece->length - present);
+    }
+}
+
 /* This also serves fcoll/two_phase, which reads a span before it writes that. */
 static ssize_t clear_rest(struct file *file, const struct call *call)
 {
     const struct batch *batch = call->batch;
+    if (!repairs(file, FIX_read_all_eof))
+        return pass_on(file, call);
+    /* An asynchronous read is cleared beforehand, and overwrites what the file has gained since. */
+    if (batch->request && (file->size_is_fresh || file_size(file) >= 0))
+        clear_past(batch, file->min_size);
     ssize_t result = pass_on(file, call);
-    if (batch->request || result < 0 || (size_t)result == bytes_of_batch(batch) ||
-        !repairs(file, FIX_read_all_eof))
+    if (batch->request || result < 0 || (size_t)result == bytes_of_batch(batch))
         return result;
     MPI_Offset size = file_size(file);
-    for (int i = 0; i < batch->count && size >= 0; i++) {
-        const hotfix_piece *piece = &batch->pieces[i];
-        size_t present = (size_t)OMPIO_MAX(size - hotfix_piece_start(piece), 0);
-        /* Another aggregator may have made the file longer since. */
-        if (batch->count == 1)
-            present = (size_t)result;
-        if (present < piece->length)
-            memset((char *)piece->memory_address + present, 0, piece->length - present);
-    }
+    /* Another aggregator may have made the file longer since. */
+    if (size >= 0)
+        clear_past(batch, batch->count == 1 ? hotfix_piece_start(batch->pieces) + result : size);
     return result;
 }
 

@@ -69,12 +69,17 @@ static size_t write_rest(struct file *file, const struct batch *batch)
     return written;
 }
 
+/* Its failure stays with ompio, or the other ranks would take the buffer for the file's data. */
+static bool is_aggregators_read(const struct file *file, bool writes)
+{
+    return (file->traits & AGGREGATED) && !writes;
+}
+
 static ssize_t mend_batch(struct file *file, const struct call *call)
 {
     const struct batch *batch = call->batch;
     bool aggregates = file->traits & AGGREGATED;
-    /* The other ranks would take the aggregator's buffer for the file's data. */
-    if (aggregates && !batch->writes)
+    if (is_aggregators_read(file, batch->writes))
         return pass_on(file, call);
     bool stock_tells = HOTFIX_OMPIO_RETURNS_FBTL_ERRORS && batch->result < 0 && !aggregates;
     found(file, FIX_write_refused, stock_tells ? HOTFIX_SOUND : HOTFIX_HIT, call);
@@ -95,6 +100,8 @@ static ssize_t watch_posting(struct file *file, const struct call *call)
         return result;
     record_failure(file, MPI_ERR_IO);
     end_unposted(request, 0);
+    if (is_aggregators_read(file, call->batch->writes))
+        HOTFIX_WRITE(request->req_status.MPI_ERROR, MPI_ERR_IO);
     return OMPI_SUCCESS;
 }
 
@@ -102,7 +109,8 @@ static void report(struct file *file, const struct transfer *transfer)
 {
     ompi_request_t *request = transfer->request;
     bool is_programs = transfer->form & NONBLOCKING;
-    HOTFIX_WRITE(request->req_status.MPI_ERROR, is_programs ? transfer->failure : MPI_SUCCESS);
+    bool fails = is_programs || is_aggregators_read(file, transfer->writes);
+    HOTFIX_WRITE(request->req_status.MPI_ERROR, fails ? transfer->failure : MPI_SUCCESS);
     HOTFIX_WRITE(request->req_mpi_object.file, file->handle);
     if (!is_programs)
         record_failure(file, transfer->failure);

@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
-/* A file in external32 holds the values big-endian and without gaps, however many there are. */
+/* A file in external32 holds the values big-endian and without gaps, however many there are.
+ * With "nonblocking", the accesses are. */
 #include "reproducers/coll/lib/forms.h"
 #include "reproducers/io/lib/forms.h"
 
@@ -65,13 +66,14 @@ REPRODUCER(external32_records)
     MPI_Status status;
     MUST(MPI_File_set_view(file.handle, 0, in_file, in_file, "external32", MPI_INFO_NULL));
     reach_defect();
-    for (enum file_form form = OWN; form <= SHARED; form++) {
+    enum file_form first = has_argument("nonblocking") ? I_OWN : OWN;
+    for (enum file_form form = first; form <= first + SHARED; form++) {
         for (int i = 0; i < COUNT; i++)
             records[i] = (struct record){(char)i, (int)form + i};
         access.count = COUNT;
         MUST(write_in_form(form, access, &status));
         EXPECT_EQUAL(wrong_in_file(file, form), 0);
-        EXPECT_EQUAL(pointer_of_form(form, file.handle), form == AT ? -1 : COUNT);
+        EXPECT_EQUAL(pointer_of_form(form, file.handle), form == first + AT ? -1 : COUNT);
 
         memset(records, 0, COUNT * sizeof *records);
         access.count = COUNT + 1;

@@ -17,9 +17,12 @@ static void read_too_much(MPI_File file, MPI_Datatype filetype, const char *repr
     MUST(MPI_File_set_view(file, 0, MPI_INT, filetype, representation, MPI_INFO_NULL));
     for (enum file_form form = FILE_FORM_COUNT; form-- > 0;) {
         values[present - 1] = 0;
+        values[present] = 1;
         MUST(read_in_form(form, (struct file_access){file, 0, values, ASKED, MPI_INT}, &status));
         EXPECT_EQUAL(count_of(&status, MPI_INT), present);
         EXPECT_EQUAL(values[present - 1], -1);
+        if (form >= FIRST_NONBLOCKING)
+            EXPECT_EQUAL(values[present], 1);
     }
 }
 

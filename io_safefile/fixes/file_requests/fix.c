@@ -4,16 +4,19 @@
  * into device memory is unpacked only when its request is freed. That is too late after
  * MPI_Request_get_status, and the program may have freed the datatype.
  * Where an access in external32 is a chain of requests, its count starts from whatever the memory
- * held, and it moves the file pointer by bytes instead of etypes.
+ * held, it garbles records, and it moves the file pointer by bytes instead of etypes.
  *
  * We pass a count of 0, wait before freeing, and unpack on completion. The engine holds the
- * datatype. In place of a chain, ompio finishes the access in the call.
+ * datatype. In place of a chain, we convert the access and finish it in the call.
  * threads.c mends a race between the requests of different files.
  *
  * Upstream: no report found. */
+#include "common/external32/convert.h"
 #include "common/host/patch.h"
 #include "io_safefile/fixes/file_requests/threads.h"
+#include "io_safefile/lib/converting.h"
 #include "io_safefile/lib/descriptor.h"
+#include "io_safefile/lib/view.h"
 
 static enum hotfix_finding detect_empty(struct file *file, const struct call *call)
 {
@@ -71,23 +74,36 @@ static enum hotfix_finding detect_chain(struct file *file, const struct call *ca
                : HOTFIX_SOUND;
 }
 
-/* ompio does so if its driver has no asynchronous calls. A failure is still for the wait to tell.
- */
+static int access_blocking(struct file *file, const struct call *call, MPI_Status *result)
+{
+    struct call access = *call;
+    access.form &= AT_OFFSET;
+    access.status = result;
+    if (!hotfix_external32_reencodes(call->type))
+        return (int)convert_in_pieces(file, &access);
+    /* external32_sizes is off, so these keep stock's format. The requests are then ompio's own. */
+    file->form = access.form;
+    return (int)pass_on(file, &access);
+}
+
+/* An empty access supplies the request. A failure is still for the wait to tell. */
 static ssize_t finish_at_once(struct file *file, const struct call *call)
 {
-    const mca_fbtl_base_module_t driver = file->driver;
-    file->driver.fbtl_ipreadv = NULL;
-    file->driver.fbtl_ipwritev = NULL;
-    ssize_t status = pass_on(file, call);
-    file->driver.fbtl_ipreadv = driver.fbtl_ipreadv;
-    file->driver.fbtl_ipwritev = driver.fbtl_ipwritev;
-    if (status == MPI_SUCCESS && file->failure) {
-        ompi_request_t *request =
-            call->form & SPLIT ? HOTFIX_OMPIO(file->ompio, f_split_coll_req) : *call->request;
-        HOTFIX_WRITE(request->req_status.MPI_ERROR, take_failure(file));
-        HOTFIX_WRITE(request->req_mpi_object.file, file->handle);
-    }
-    return status;
+    struct call placed = *call;
+    int status = fix_offset(file, &placed, NULL);
+    if (status != MPI_SUCCESS || (placed.form & SHARED))
+        return status != MPI_SUCCESS ? status : pass_on(file, call);
+    status = (int)access_nothing(file, &placed);
+    if (status != MPI_SUCCESS)
+        return status;
+    ompi_request_t *request =
+        call->form & SPLIT ? HOTFIX_OMPIO(file->ompio, f_split_coll_req) : *call->request;
+    MPI_Status result = {0};
+    status = access_blocking(file, &placed, &result);
+    HOTFIX_WRITE(request->req_status._ucount, result._ucount);
+    HOTFIX_WRITE(request->req_status.MPI_ERROR, file->failure ? take_failure(file) : status);
+    HOTFIX_WRITE(request->req_mpi_object.file, file->handle);
+    return MPI_SUCCESS;
 }
 
 static const struct io_rule chain = {.actions = ON(READ) | ON(WRITE),

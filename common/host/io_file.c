@@ -33,6 +33,18 @@ void hotfix_ompio_adopt_posting(ompi_request_t *request, ompi_request_t *copy)
     HOTFIX_WRITE(hotfix_ompio_progress_of(request)[1], hotfix_ompio_progress_of(copy)[1]);
 }
 
+void hotfix_ompio_keep_pending(ompi_request_t *request)
+{
+#if OMPI_MAJOR_VERSION >= 6
+    char *first = (char *)hotfix_ompio_progress_of(request);
+    int *links = (void *)(first + offsetof(mca_ompio_request_t, req_num_subreqs) -
+                          offsetof(mca_ompio_request_t, req_progress_fn));
+    HOTFIX_WRITE(*links, 1);
+#else
+    (void)request;
+#endif
+}
+
 void hotfix_ompio_unpack_read(ompi_request_t *request, size_t bytes)
 {
     mca_ompio_request_t *own = (mca_ompio_request_t *)request;

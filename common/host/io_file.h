@@ -53,6 +53,9 @@ static inline mca_fbtl_base_module_progress_fn_t *hotfix_ompio_progress_of(ompi_
 /* Takes over what a driver has put into a copy of the request, but for the function above. */
 void hotfix_ompio_adopt_posting(ompi_request_t *request, ompi_request_t *copy);
 
+/* 6.0 completes a new request that has no such function yet, taking it for an empty chain. */
+void hotfix_ompio_keep_pending(ompi_request_t *request);
+
 /* Whether a request reads into a buffer of ompio's, for external32 or for device memory. */
 static inline bool hotfix_ompio_stages_read(const ompi_request_t *request)
 {

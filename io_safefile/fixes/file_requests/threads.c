@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
 /* ompio keeps the requests of all files in one list with no lock. Under MPI_THREAD_MULTIPLE, one
  * thread may add or free a request while another adds one too, or walks the list to make progress.
- * Blocking collective writes make such requests as well.
+ * Blocking collective writes make such requests as well. On 6.0, a thread that makes progress may
+ * also complete another's request before that has started.
  *
  * We put one lock around the constructor, the free function and the progress function. */
 #include "io_safefile/fixes/file_requests/threads.h"
@@ -42,6 +43,7 @@ static void construct_alone(opal_object_t *object)
     ompi_request_t *request = (ompi_request_t *)object;
     pthread_mutex_lock(&mutex);
     stock_construct(object);
+    hotfix_ompio_keep_pending(request);
     stock_free = request->req_free;
     HOTFIX_WRITE(request->req_free, free_alone);
     if (!is_polling) {

@@ -165,3 +165,20 @@ MPI_Offset hotfix_advance_shared_pointer(ompio_file_t *ompio, MPI_Offset bytes)
     /* mca_sharedfp_lockedfile_data starts with the descriptor. */
     return advance_in_file(*(const int *)base->selected_module_data, bytes);
 }
+
+/* The start of mca_sharedfp_individual_header_record, in sharedfp_individual.h. */
+struct deferred_writes {
+    int in_memory, in_file;
+    MPI_Offset data_end, records_end;
+    ompio_file_t *data, *records;
+};
+
+void hotfix_lend_handle_to_sharedfp(ompio_file_t *ompio)
+{
+    const struct mca_sharedfp_base_data_t *base = HOTFIX_OMPIO(ompio, f_sharedfp_data);
+    const struct deferred_writes *writes = base->selected_module_data;
+    if (!writes)
+        return;
+    HOTFIX_WRITE(writes->data->f_fh, ompio->f_fh);
+    HOTFIX_WRITE(writes->records->f_fh, ompio->f_fh);
+}

@@ -82,4 +82,7 @@ bool hotfix_has_shared_pointer(ompio_file_t *ompio);
 /* Adds `bytes` to it, under that component's lock. Returns the value from before, or -1. */
 MPI_Offset hotfix_advance_shared_pointer(ompio_file_t *ompio, MPI_Offset bytes);
 
+/* Gives this file's MPI_File to the two files in which sharedfp/individual keeps its writes. */
+void hotfix_lend_handle_to_sharedfp(ompio_file_t *ompio);
+
 #endif

@@ -3,9 +3,11 @@
  * merges them at the next ordered write or at the close. It counts in bytes and has ompio take that
  * for etypes, and converts nothing to external32. MPI_File_sync does not merge. No seek moves its
  * pointer, so a file that is opened for appending is overwritten from the start; and once a process
- * has used it, every such open and every new view fails, on any file.
+ * has used it, every such open and every new view fails, on any file. On 6.0 its first
+ * write crashes in mca_common_ompio_check_gpu_buf, since a rank's own files have no MPI_File.
  *
- * We merge where MPI needs that, with an empty ordered write, and give the module a seek.
+ * We merge where MPI needs that, with an empty ordered write, and give the module a seek. Its files
+ * borrow the program's MPI_File.
  *
  * Upstream: no report found. */
 #include "common/external32/convert.h"
@@ -54,6 +56,8 @@ static ssize_t open_file(struct file *file, const struct call *call)
     if (status != MPI_SUCCESS || !repairs(file, fix) ||
         !hotfix_ompio_matches(file->handle, call->opening->name) || !is_in_use(file))
         return status;
+    if (HOTFIX_OMPIO_NEEDS_HANDLE)
+        hotfix_lend_handle_to_sharedfp(file->ompio);
     pthread_mutex_lock(&mutex);
     bool has_seek = hotfix_replace(&patches, &HOTFIX_OMPIO(file->ompio, f_sharedfp)->sharedfp_seek,
                                    NULL, (void *)safefile_seek_individual, "sharedfp_seek");
@@ -117,7 +121,8 @@ static ssize_t write_shared(struct file *file, const struct call *call)
     if (!is_in_use(file))
         return pass_on(file, call);
     bool converts = file->traits & EXTERNAL32;
-    if (converts || etype_size(file) > 1 || (file->ompio->f_amode & MPI_MODE_APPEND))
+    if (HOTFIX_OMPIO_NEEDS_HANDLE || converts || etype_size(file) > 1 ||
+        (file->ompio->f_amode & MPI_MODE_APPEND))
         found(file, fix, HOTFIX_EXPOSED, call);
     if (repairs(file, fix))
         return converts ? write_converted(file, call) : write_counting_bytes(file, call);

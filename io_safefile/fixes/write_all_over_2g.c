@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
 /* fcoll/vulcan keeps what is left of a piece of the file in an int. A collective write crashes if a
  * rank has more than 2 GiB in a row for one aggregator, as with a large slab of an HDF5 dataset.
+ * On 6.0 so does a read.
  *
  * ompio lists a rank's pieces through a function of the file. We cut the long ones in that list.
  *
@@ -47,10 +48,13 @@ static ssize_t repair(struct file *file, const struct call *call)
     return status;
 }
 
-static const struct io_rule long_writes = {
-    .actions = ON(WRITE), .traits = AGGREGATED, .detect = detect, .repair = repair};
+static const struct io_rule long_accesses = {.actions = ON(WRITE) |
+                                                        (HOTFIX_OMPIO_VULCAN_READS ? ON(READ) : 0),
+                                             .traits = AGGREGATED,
+                                             .detect = detect,
+                                             .repair = repair};
 
 const struct io_fix write_all_over_2g_fix = {
     .base = {.id = FIX_write_all_over_2g},
-    .rules = RULES(&long_writes),
+    .rules = RULES(&long_accesses),
 };

@@ -10,6 +10,7 @@ reproduce_SOURCES += \
     reproducers/io/file_preallocate.c \
     reproducers/io/file_requests.c \
     reproducers/io/iread_eof.c \
+    reproducers/io/large_file_counts.c \
     reproducers/io/lib/files.c \
     reproducers/io/lib/files.h \
     reproducers/io/lib/forms.c \

@@ -31,6 +31,7 @@ static inline ptrdiff_t hotfix_ompio_shift(void)
 
 enum {
     HOTFIX_OMPIO_CHAINS_REQUESTS = false,
+    HOTFIX_OMPIO_VULCAN_READS = false,
     HOTFIX_OMPIO_NEEDS_HANDLE = false,
     HOTFIX_OMPIO_DRAINS_ON_ERROR = false,
     HOTFIX_OMPIO_SM_POINTER_IS_WIDE = false,

@@ -22,6 +22,8 @@ typedef int hotfix_io_count;
 enum {
     /* A nonblocking access in external32 is a chain of requests, of which the program has none. */
     HOTFIX_OMPIO_CHAINS_REQUESTS = false,
+    /* fcoll/vulcan reads in the cycles that it writes in, not with ompio's common algorithm. */
+    HOTFIX_OMPIO_VULCAN_READS = false,
     /* Every access looks into the MPI_File, which the files of sharedfp/individual lack. */
     HOTFIX_OMPIO_NEEDS_HANDLE = false,
     /* When a piece of a transfer fails, fbtl/posix waits for the others and unlocks. */

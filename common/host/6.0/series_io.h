@@ -20,6 +20,7 @@ typedef size_t hotfix_io_count;
 
 enum {
     HOTFIX_OMPIO_CHAINS_REQUESTS = true,
+    HOTFIX_OMPIO_VULCAN_READS = true,
     HOTFIX_OMPIO_NEEDS_HANDLE = true,
     HOTFIX_OMPIO_DRAINS_ON_ERROR = true,
     HOTFIX_OMPIO_SM_POINTER_IS_WIDE = true,

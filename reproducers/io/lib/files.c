@@ -35,6 +35,22 @@ struct shared_file open_marked_file(off_t first, off_t size)
     return open_marked_file_for(MPI_MODE_RDWR, first, size);
 }
 
+MPI_File open_device(bool reads)
+{
+    char name[32];
+    MPI_File file;
+    snprintf(name, sizeof name, "reproduce.%ld", (long)getpid());
+    if (world_rank == 0 && symlink(reads ? "/dev/zero" : "/dev/null", name) != 0)
+        give_up("cannot make a link in the working directory");
+    MUST(MPI_Bcast(name, sizeof name, MPI_CHAR, 0, MPI_COMM_WORLD));
+    MUST(MPI_File_open(MPI_COMM_WORLD, name, reads ? MPI_MODE_RDONLY : MPI_MODE_WRONLY,
+                       MPI_INFO_NULL, &file));
+    MUST(MPI_Barrier(MPI_COMM_WORLD));
+    if (world_rank == 0)
+        unlink(name);
+    return file;
+}
+
 long bytes_other_than(int byte, struct shared_file file, off_t first, off_t end)
 {
     size_t length = (size_t)(end - first);
@@ -67,6 +83,17 @@ void *untouched_memory(size_t bytes)
     if (memory == MAP_FAILED)
         give_up("cannot reserve %zu bytes of addresses", bytes);
     return memory;
+}
+
+void *repeated_memory(size_t bytes)
+{
+    const size_t part = 1 << 25;
+    char *all = untouched_memory(bytes + part);
+    void *first = mmap(NULL, part, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    for (size_t at = 0; at < bytes; at += part)
+        if (mremap(first, 0, part, MREMAP_MAYMOVE | MREMAP_FIXED, all + at) == MAP_FAILED)
+            give_up("cannot map memory twice");
+    return all;
 }
 
 int count_of(const MPI_Status *status, MPI_Datatype type)

@@ -18,6 +18,9 @@ struct shared_file {
 struct shared_file open_marked_file(off_t first, off_t size);
 struct shared_file open_marked_file_for(int mode, off_t first, off_t size);
 
+/* Collective. Opens a link to /dev/zero for reading, or one to /dev/null for writing. */
+MPI_File open_device(bool reads);
+
 /* On rank 0: how many of the bytes from `first` to `end` are not `byte`. */
 long bytes_other_than(int byte, struct shared_file file, off_t first, off_t end);
 
@@ -32,6 +35,9 @@ void expect_refusal(int result_of_write);
 
 /* Addresses that take no memory until they are written. */
 void *untouched_memory(size_t bytes);
+
+/* Addresses that all lead to the same 32 MiB. */
+void *repeated_memory(size_t bytes);
 
 int count_of(const MPI_Status *status, MPI_Datatype type);
 

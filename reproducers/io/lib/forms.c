@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
 #include "reproducers/io/lib/forms.h"
 
+#include <limits.h>
+
 bool is_shared(enum file_form form)
 {
     return form == SHARED || form == ORDERED || form == I_SHARED || form == SPLIT_ORDERED;
@@ -26,10 +28,17 @@ static int wait_after(int started, MPI_Request *request, MPI_Status *status)
 }
 
 #define DATA access.buffer, access.count, access.type
+#if MPI_VERSION >= 4
+#define CALL(name, ...)                                              \
+    (access.count > INT_MAX ? MPI_File_##name##_c(file, __VA_ARGS__) \
+                            : MPI_File_##name(file, __VA_ARGS__))
+#else
+#define CALL(name, ...) MPI_File_##name(file, __VA_ARGS__)
+#endif
 #define WAITED(call) wait_after(call, &request, status)
-#define SPLIT(name, ...)                                                  \
-    ((result = MPI_File_##name##_begin(file, __VA_ARGS__)) != MPI_SUCCESS \
-         ? result                                                         \
+#define SPLIT(name, ...)                                       \
+    ((result = CALL(name##_begin, __VA_ARGS__)) != MPI_SUCCESS \
+         ? result                                              \
          : MPI_File_##name##_end(file, access.buffer, status))
 
 #define DEFINE_IN_FORM(function, verb)                                                    \
@@ -44,27 +53,27 @@ static int wait_after(int started, MPI_Request *request, MPI_Status *status)
                                                                           MPI_SEEK_SET)); \
         switch (form) {                                                                   \
         case OWN:                                                                         \
-            return MPI_File_##verb(file, DATA, status);                                   \
+            return CALL(verb, DATA, status);                                              \
         case AT:                                                                          \
-            return MPI_File_##verb##_at(file, offset, DATA, status);                      \
+            return CALL(verb##_at, offset, DATA, status);                                 \
         case SHARED:                                                                      \
-            return MPI_File_##verb##_shared(file, DATA, status);                          \
+            return CALL(verb##_shared, DATA, status);                                     \
         case ALL:                                                                         \
-            return MPI_File_##verb##_all(file, DATA, status);                             \
+            return CALL(verb##_all, DATA, status);                                        \
         case AT_ALL:                                                                      \
-            return MPI_File_##verb##_at_all(file, offset, DATA, status);                  \
+            return CALL(verb##_at_all, offset, DATA, status);                             \
         case ORDERED:                                                                     \
-            return MPI_File_##verb##_ordered(file, DATA, status);                         \
+            return CALL(verb##_ordered, DATA, status);                                    \
         case I_OWN:                                                                       \
-            return WAITED(MPI_File_i##verb(file, DATA, &request));                        \
+            return WAITED(CALL(i##verb, DATA, &request));                                 \
         case I_AT:                                                                        \
-            return WAITED(MPI_File_i##verb##_at(file, offset, DATA, &request));           \
+            return WAITED(CALL(i##verb##_at, offset, DATA, &request));                    \
         case I_SHARED:                                                                    \
-            return WAITED(MPI_File_i##verb##_shared(file, DATA, &request));               \
+            return WAITED(CALL(i##verb##_shared, DATA, &request));                        \
         case I_ALL:                                                                       \
-            return WAITED(MPI_File_i##verb##_all(file, DATA, &request));                  \
+            return WAITED(CALL(i##verb##_all, DATA, &request));                           \
         case I_AT_ALL:                                                                    \
-            return WAITED(MPI_File_i##verb##_at_all(file, offset, DATA, &request));       \
+            return WAITED(CALL(i##verb##_at_all, offset, DATA, &request));                \
         case SPLIT_ALL:                                                                   \
             return SPLIT(verb##_all, DATA);                                               \
         case SPLIT_AT_ALL:                                                                \

@@ -28,7 +28,7 @@ struct file_access {
     MPI_File file;
     MPI_Offset offset; /* the form's pointer is put there first */
     void *buffer;
-    int count;
+    MPI_Count count; /* past INT_MAX it takes the large-count call */
     MPI_Datatype type;
 };
 

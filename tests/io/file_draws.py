@@ -33,7 +33,7 @@ class Platform:
     mode: str = "draws"
     without: list[str] = field(default_factory=list)  # features; see draws/chance.h
     window: int = 1 << 16
-    releases: str = "4.1,5.0"  # docs/limits.md says why not 6.0
+    releases: str = "4.1,5.0,6.0"
     share: float = 1  # of the usual number of draws
 
     def arguments(self, seed: int, count: int, first: int, *options: str) -> list[str]:

@@ -39,7 +39,10 @@ RARE = [
     # ompio locks like this on NFS, and on Lustre not at all.
     Platform("whole-file-locks", 3, small(fs_ufs_lock_algorithm=2), share=0.5),
     Platform("groups-without-locks", 4, small(fs_ufs_lock_algorithm=1, io_ompio_grouping_option=1),
-             share=0.5),
+             share=0.5, releases="4.1,5.0"),
+    # 6.0 cannot merge such groups; see docs/files.md.
+    Platform("without-locks", 4, small(fs_ufs_lock_algorithm=1, io_ompio_num_aggregators=3),
+             share=0.5, releases="6.0"),
     # A nonblocking access of that many pieces takes ompio minutes.
     Platform("megabytes", 3, window=16 << 20, share=0.02,
              without=["nonblocking", "nonblocking_collective", "split"]),

@@ -58,6 +58,7 @@ libplugin_la_SOURCES = \
     common/host/pmix_calls.c common/host/pmix_calls.h \
     common/host/runtime.c common/host/runtime.h \
     common/host/type_contents.c common/host/type_contents.h \
+    common/host/type_copies.c common/host/type_copies.h \
     common/host/variables.c common/host/variables.h \
     common/log/caller.c common/log/caller.h \
     common/log/entry.h \

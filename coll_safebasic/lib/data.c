@@ -2,6 +2,7 @@
 #include "coll_safebasic/lib/data.h"
 
 #include "common/host/op_tables.h"
+#include "common/host/type_copies.h"
 #include "opal/util/arch.h"
 
 #include <stdlib.h>
@@ -154,7 +155,7 @@ int safebasic_define_type(ompi_datatype_t *type, size_t count, ompi_datatype_t *
         return MPI_ERR_NO_MEM;
     /* pml/ucx and coll/adapt take the lower bound for the true one. */
     opal_datatype_resize(layout, layout->true_lb, (ptrdiff_t)count * extent_of(element));
-    return opal_datatype_commit(layout);
+    return hotfix_commit(type);
 }
 
 int safebasic_define_from_zero(ompi_datatype_t *type, ompi_datatype_t *element, size_t count)

@@ -2,6 +2,7 @@
 #include "coll_safebasic/lib/direct.h"
 
 #include "coll_safebasic/lib/views.h"
+#include "common/host/type_copies.h"
 
 enum {
     LARGE_BLOCKS_AT_ONCE = 16
@@ -53,7 +54,7 @@ static struct block all_received(struct repair *repair)
     ompi_datatype_create_indexed(repair->call.module->peers, side->counts, side->offsets,
                                  side->type, &type);
     if (type)
-        opal_datatype_commit(&type->super);
+        hotfix_commit(type);
     safebasic_plan_adopt(&repair->plan, type);
     return (struct block){side->buffer, 1, type};
 }

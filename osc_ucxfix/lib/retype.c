@@ -1,12 +1,14 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
 #include "osc_ucxfix/lib/retype.h"
 
+#include "common/host/type_copies.h"
+
 static struct buffer commit(struct retyping *retyping, intptr_t address)
 {
     if (retyping->status != MPI_SUCCESS)
         return (struct buffer){address, 0, MPI_BYTE};
     MPI_Datatype *type = &retyping->made[retyping->count++];
-    retyping->status = PMPI_Type_commit(type);
+    retyping->status = hotfix_commit(*type);
     return (struct buffer){address, 1, *type};
 }
 

@@ -7,6 +7,7 @@ reproduce_SOURCES += \
     reproducers/coll/coll_large_totals.c \
     reproducers/coll/coll_mixed_types.c \
     reproducers/coll/coll_tag_collisions.c \
+    reproducers/coll/complex_members.c \
     reproducers/coll/forced_reduce_order.c \
     reproducers/coll/han_rank_order.c \
     reproducers/coll/inter_ibarrier_early.c \

@@ -22,6 +22,7 @@ mca_hook_hotfix_la_SOURCES += \
     hook_hotfix/fixes/offset_order.c \
     hook_hotfix/fixes/pack_size_over_2g.c \
     hook_hotfix/fixes/real16_reductions.c \
+    hook_hotfix/fixes/strided_copies.c \
     hook_hotfix/fixes/struct_over_2g.c \
     hook_hotfix/fixes/types_over_2g.c \
     hook_hotfix/fixes/unsigned_long_order.c \

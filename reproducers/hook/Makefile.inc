@@ -11,6 +11,7 @@ reproduce_SOURCES += \
     reproducers/hook/offset_order.c \
     reproducers/hook/pack_size_over_2g.c \
     reproducers/hook/real16_reductions.c \
+    reproducers/hook/strided_copies.c \
     reproducers/hook/struct_over_2g.c \
     reproducers/hook/types_over_2g.c \
     reproducers/hook/unsigned_long_order.c \

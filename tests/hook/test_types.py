@@ -64,14 +64,7 @@ def test_ranks_agree_on_a_result_if_one_lacks_the_fixes():
 @pytest.mark.brief
 @pytest.mark.parametrize("program", ["every_external_format", "external_limits"])
 def test_external32(program):
-    job = jobs.mpirun(1, JOB, program)
-    # These releases gather the two types as long doubles, which docs/limits.md says.
-    wrong = set(re.findall(r"^MISMATCH (\w+), (?:strided|vector|indexed|nested|subarray)",
-                           job.stdout, re.M))
-    if install.release_in("5.0.0-5.0.10") and wrong == {"MPI_REAL16", "MPI_COMPLEX32"}:
-        assert job.stdout.count("MISMATCH") == 10 and "mismatches is 10," in job.output, str(job)
-    else:
-        job.assert_fixed_by("external32_formats")
+    jobs.mpirun(1, JOB, program).assert_fixed_by("external32_formats")
 
 
 @pytest.mark.releases("4.1.4")

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
-/* ompi_osc_rdma_compare_and_swap of 4.1.1 to 4.1.4 sends a swap to the network even where the
+/* ompi_osc_rdma_compare_and_swap of 4.1.0 to 4.1.4 sends a swap to the network even where the
  * target is the caller or is in shared memory, for which it has no endpoint or no valid address.
  *
  * We pass the swap on as an accumulate, which stock does in memory. That is atomic only if all

@@ -30,6 +30,7 @@ REPRODUCER(pt2pt_short_int)
     maximise(win, &greater.of_ints, MPI_2INT, 0);
     expect(world_rank != 1 || own.of_ints.index == 7, "the pair of ints did not arrive");
     reach_defect();
+    MUST(MPI_Barrier(MPI_COMM_WORLD)); /* or the target may abort while it still sets up */
     maximise(win, &greater.with_short, MPI_SHORT_INT, sizeof own.of_ints);
     expect(world_rank != 1 || own.with_short.index == 7, "the greater pair did not arrive");
     MUST(MPI_Win_free(&win));

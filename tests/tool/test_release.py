@@ -13,7 +13,7 @@ from package_support import NAME, SCRIPTS, binary_tarball, call, prefix_of, prin
 from sandbox import Sandbox
 from support import install, jobs
 from support.log import as_user
-from tool_support import PLUGIN_FILES, succeeds
+from tool_support import PLUGIN_FILES, REPORT, VERSION, ompi_path, status, succeeds, tool
 
 pytestmark = [pytest.mark.once, pytest.mark.thorough]
 IN_ROOT = install.SOURCE / "tests/support/in_root.sh"
@@ -127,6 +127,10 @@ def assert_all_fixed(job, fixes):
     assert {case["fix"] for case in cases if case["result"] == "fixed"} == set(fixes), str(job)
 
 
+def assert_none_stands_down(found):
+    assert [fix for fix in found["fixes"] if fix["state"] in ("stood-down", "not-loaded")] == []
+
+
 @pytest.mark.parametrize("version, old_glibc", [
     ("4.1.1", True), ("4.1.6", False), ("5.0.3", True), ("5.0.11", False)])
 def test_admin_unpacks_and_installs(release, overlay, admins_home, tmp_path, version, old_glibc):
@@ -140,18 +144,66 @@ def test_admin_unpacks_and_installs(release, overlay, admins_home, tmp_path, ver
     run = admins_commands(*machine, home)
     succeeds(run("tar", "-C", home, "-xzf", shutil.copy(binary_tarball(release), home)))
 
-    def tool(command, *arguments):
+    def as_admin(command, *arguments):
         program = home / f"{NAME}-linux-x86_64/bin/ompi-hotfix"
-        return run(program, command, "--ompi", prefix, *arguments)
+        return succeeds(run(program, command, "--ompi", prefix, *arguments))
 
     fixes = SAMPLE + [ON_PRETEND_NODES] * (version == "5.0.11")
-    assert_all_fixed(tool("check", "--json", *fixes), fixes)
-    succeeds(tool("install"))
-    status = json.loads(succeeds(tool("status", "--json")).stdout)
-    assert (status["ompi_version"], status["loaded_from"]) == (version, [f"{prefix}/lib/openmpi"])
-    assert [fix for fix in status["fixes"] if fix["state"] in ("stood-down", "not-loaded")] == []
-    succeeds(tool("uninstall"))
+    assert_all_fixed(as_admin("check", "--json", *fixes), fixes)
+    as_admin("install")
+    found = json.loads(as_admin("status", "--json").stdout)
+    assert (found["ompi_version"], found["loaded_from"]) == (version, [f"{prefix}/lib/openmpi"])
+    assert_none_stands_down(found)
+    as_admin("uninstall")
     assert overlay.changes() == before
+
+
+def test_a_user_of_the_first_release_adds_another_series(first_tool, release, tmp_path, home):
+    """0.1.0 put its plugins where the loaders go now, and its record names no series."""
+    top = unpacked(binary_tarball(release), tmp_path)
+    ours, old_series = top / "bin/ompi-hotfix", install.VERSION[:3]
+    new_series, new_release = ("5.0", "5.0.11") if old_series == "4.1" else ("4.1", "4.1.6")
+    prefixes = {old_series: ompi_path("prefix"), new_series: prefix_of(f"conda-{new_release}")}
+
+    def job_on(series, env=None):
+        prefix = prefixes[series]
+        program = top / "libexec/ompi-hotfix" / series / "reproduce"
+        return jobs.run([prefix / "bin/mpirun", "--oversubscribe", "-n", 3, "env",
+                         f"LD_LIBRARY_PATH={prefix}/lib", program, "inter_scatter_wait", 1],
+                        env={"OMPI_MCA_coll": "self,basic,libnbc", **(env or {})}, fixed=False)
+
+    def assert_fixed_in_silence(series):
+        job_on(series, REPORT).assert_fixed_by("inter_scatter_wait")
+        assert succeeds(job_on(series)).stderr == ""
+
+    def for_user(command, series):
+        return succeeds(tool(command, "--user", "--ompi", prefixes[series], program=ours)).stdout
+
+    succeeds(tool("install", "--user", program=first_tool))
+    assert "upgrade" not in for_user("install", new_series)
+    for series in prefixes:
+        assert_fixed_in_silence(series)
+    assert "The upgrade adds: " in for_user("install", old_series)
+    for series, prefix in prefixes.items():
+        assert_fixed_in_silence(series)
+        assert status("--ompi", prefix, program=ours)["plugin_version"] == VERSION
+    for_user("uninstall", new_series)
+    assert_fixed_in_silence(old_series)
+    for_user("uninstall", old_series)
+    assert list(home.iterdir()) == []
+
+
+def test_set_for_6_0(release, tmp_path):
+    program = unpacked(binary_tarball(release), tmp_path) / "bin/ompi-hotfix"
+    call(SCRIPTS / "with-install", "debian-unstable", "true")
+
+    def on_6_0(*arguments):
+        return tool("debian-unstable", program, *arguments, program=SCRIPTS / "with-install")
+
+    assert_all_fixed(on_6_0("check", "--json", *SAMPLE), SAMPLE)
+    found = json.loads(succeeds(on_6_0("run", "--", program, "status", "--json")).stdout)
+    assert found["ompi_version"].startswith("6.0")
+    assert_none_stands_down(found)
 
 
 @pytest.mark.parametrize("plugin", [name[len("mca_"):].split("_")[0] for name in PLUGIN_FILES])

@@ -78,8 +78,8 @@ static ssize_t set_view(struct file *file, const struct call *call)
     struct call absolute = *call;
     position *= etype_size(file);
     absolute.offset = offset_of(file, position);
-    bool is_wrong =
-        absolute.offset != position && found(file, FIX_file_positions, HOTFIX_HIT, call);
+    bool is_wrong = (absolute.offset != position || hotfix_ompio_lacks_current_displacement()) &&
+                    found(file, FIX_file_positions, HOTFIX_HIT, call);
     return pass_on(file, is_wrong ? &absolute : call);
 }
 

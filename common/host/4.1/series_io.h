@@ -47,6 +47,12 @@ static inline bool hotfix_ompio_misses_nested_pieces(void)
     return hotfix->release.patch < 5;
 }
 
+/* Whether a new view takes MPI_DISPLACEMENT_CURRENT for a number of bytes. */
+static inline bool hotfix_ompio_lacks_current_displacement(void)
+{
+    return hotfix->release.patch < 1;
+}
+
 static inline bool hotfix_ompio_overruns_on_long_paths(void)
 {
     return true;

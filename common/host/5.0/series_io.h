@@ -42,6 +42,11 @@ static inline bool hotfix_ompio_misses_nested_pieces(void)
     return false;
 }
 
+static inline bool hotfix_ompio_lacks_current_displacement(void)
+{
+    return false;
+}
+
 static inline bool hotfix_ompio_overruns_on_long_paths(void)
 {
     return hotfix->release.patch < 10;

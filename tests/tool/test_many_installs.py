@@ -49,7 +49,7 @@ def test_finds_the_installs_of_each_manager(tmp_path, home):
     (modules / "gcc/openmpi/1").write_text(f"#%Module\r\nset root {places['tcl']}\r\n")
     (modules / "gcc/openmpi/2.lua").write_text(f'prepend_path("PATH", "{places["lua"]}/bin")')
     (home / ".conda").mkdir()
-    (home / ".conda/environments.txt").write_text(f"\ufeff{places['conda']}\r\n/gone\r\n")
+    (home / ".conda/environments.txt").write_text(f"\ufeff{places['conda']} \t\r\n/gone\r\n")
     (tmp_path / "view").symlink_to(places["path"])
     env = {"SPACK_ROOT": tmp_path / "spack", "EASYBUILD_PREFIX": tmp_path / "eb",
            "MODULEPATH": modules / "Core", "PATH": f"{tmp_path}/view/bin:{os.environ['PATH']}"}

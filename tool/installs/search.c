@@ -118,8 +118,13 @@ static void search_usual_places(void)
     const char *home = getenv("HOME");
     const char *listed = home ? read_file(text_of("%s/.conda/environments.txt", home)).bytes : NULL;
     struct list environments = split(without_byte_order_mark(listed ? listed : ""), "\r\n");
-    for (size_t i = 0; i < environments.count; i++)
-        consider_prefix(environments.items[i]);
+    for (size_t i = 0; i < environments.count; i++) {
+        const char *line = environments.items[i];
+        int length = (int)strlen(line);
+        while (length > 0 && strchr(" \t", line[length - 1]))
+            length--;
+        consider_prefix(text_of("%.*s", length, line));
+    }
 }
 
 static int compare_paths(const void *left, const void *right)

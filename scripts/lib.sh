@@ -151,6 +151,9 @@ need_configure() {
 test_packages=(gcc libc6-dev make autoconf automake libtool libcmocka-dev libjansson-dev
     python3-pytest python3-pytest-xdist iproute2 nftables xz-utils debian-archive-keyring)
 debian_mpi_packages=(openmpi-bin libopenmpi-dev libucx-dev python3-mpi4py iproute2 nftables hostname)
+# Formatting differs between releases of clang-format, so there is one that counts.
+lint_packages=(git clang-format-14 clang-tidy-14 shellcheck flake8 mypy python3-pytest libcmocka-dev
+    libpnetcdf-dev libjansson-dev libucx-dev)
 real_world_packages=(hpcc netpipe-openmpi libcoarrays-openmpi-dev libcaf-openmpi-3
     scalapack-mpi-test libhdf5-openmpi-dev libhdf5-doc hdf5-tools libpnetcdf-dev pnetcdf-bin gfortran
     slurmctld slurmd slurm-client slurm-wlm-basic-plugins munge)

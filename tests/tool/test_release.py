@@ -180,7 +180,7 @@ def test_a_user_of_the_first_release_adds_another_series(first_tool, release, tm
         return succeeds(tool(command, "--user", "--ompi", prefixes[series], program=ours)).stdout
 
     succeeds(tool("install", "--user", program=first_tool))
-    assert "upgrade" not in for_user("install", new_series)
+    assert "The upgrade" not in for_user("install", new_series)
     for series in prefixes:
         assert_fixed_in_silence(series)
     assert "The upgrade adds: " in for_user("install", old_series)

@@ -69,6 +69,7 @@ def test_a_refused_redirection_on_one_rank(callers):
 def test_an_mpi4py_caller():
     job = jobs.mpi4py(2, HERE / "callers.py")
     job.assert_fixed_by("topo_map_surplus")
+    job.assert_fixed_by("info_empty_value")
 
 
 @pytest.mark.real_world

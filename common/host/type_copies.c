@@ -16,7 +16,7 @@ static size_t value_size(const ddt_elem_desc_t *run)
     return opal_datatype_basicDatatypes[run->common.type]->size;
 }
 
-/* 5.0.11 numbers the types anew, so each number is read from a predefined type. */
+/* Which types share a number depends on the release and its build, so we ask the types. */
 static bool may_stand_for(const ddt_elem_desc_t *run, const ompi_datatype_t *quad,
                           const ompi_datatype_t *long_double)
 {

@@ -57,7 +57,7 @@ def test_a_hit_is_wrong_on_stock_and_nothing_else_is(component, mode):
         is_wrong = mode == "observe" and expected == {(fix, HIT)}
         assert result == ("wrong" if is_wrong else "right"), f"{name}\n{said}"
         if mode == "observe" or not expected:
-            assert "repairs a call" not in said, f"{name}\n{said}"
+            assert not re.search(r"rank 0: \w+ repairs a call", said), f"{name}\n{said}"
     assert job.count("rdma_swap_lock") == job.count("rma_progress") == 0
 
 

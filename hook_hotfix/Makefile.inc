@@ -37,6 +37,7 @@ mca_hook_hotfix_la_SOURCES += \
     common/host/topologies.h \
     hook_hotfix/fixes/create_group_topology.c \
     hook_hotfix/fixes/create_group_wildcard.c \
+    hook_hotfix/fixes/crossed_constructors.c \
     hook_hotfix/fixes/dist_graph_on_cart.c \
     hook_hotfix/fixes/dist_graph_reordered.c \
     hook_hotfix/fixes/fortran_neighbor_types.c \
@@ -54,6 +55,7 @@ mca_hook_hotfix_la_SOURCES += \
     hook_hotfix/fixes/topo_empty_arrays.c \
     hook_hotfix/fixes/topo_map_surplus.c \
     hook_hotfix/lib/arguments.h \
+    hook_hotfix/lib/constructor_steps.h \
     hook_hotfix/lib/constructor_tags.h \
     hook_hotfix/lib/graph_modules.c \
     hook_hotfix/lib/graph_modules.h

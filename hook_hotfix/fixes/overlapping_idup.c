@@ -8,16 +8,10 @@
  *
  * Upstream: ompi#2025. */
 #include "common/host/coll_table.h"
+#include "hook_hotfix/lib/constructor_steps.h"
 #include "hook_hotfix/lib/constructor_tags.h"
 
-#include "ompi/communicator/comm_request.h"
-
 #include <stdlib.h>
-
-/* Open MPI does not promise to export these. */
-#pragma weak ompi_comm_request_get
-#pragma weak ompi_comm_request_schedule_append
-#pragma weak ompi_comm_request_start
 
 static __typeof__(&ompi_comm_idup_with_info) next_idup;
 static __typeof__(&ompi_comm_nextcid_nb) next_nextcid;
@@ -122,9 +116,8 @@ static int agree_after_barrier(ompi_comm_request_t *waiter)
 
 static int await_barrier(struct duplicate *duplicate, ompi_request_t **request)
 {
-    ompi_comm_request_t *waiter = ompi_comm_request_get();
-    if (!waiter || ompi_comm_request_schedule_append(waiter, agree_after_barrier,
-                                                     &duplicate->barrier, 1) != OMPI_SUCCESS)
+    ompi_comm_request_t *waiter = new_steps(agree_after_barrier, duplicate->barrier);
+    if (!waiter)
         return OMPI_ERR_OUT_OF_RESOURCE;
     duplicate->waiter = waiter;
     ompi_comm_request_start(waiter);
@@ -159,10 +152,8 @@ static int activate(ompi_communicator_t **made, ompi_communicator_t *parent,
 
 static const char *arm(void)
 {
-    if (!&ompi_comm_request_get || !&ompi_comm_request_schedule_append || !&ompi_comm_request_start)
-        return "this libmpi hides its requests for new communicators";
     hotfix_require_same(hotfix_tolerates_faults());
-    return NULL;
+    return why_steps_are_hidden();
 }
 
 const struct library_fix overlapping_idup_fix = {

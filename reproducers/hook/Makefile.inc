@@ -21,6 +21,7 @@ reproduce_SOURCES += \
 reproduce_SOURCES += \
     reproducers/hook/create_group_topology.c \
     reproducers/hook/create_group_wildcard.c \
+    reproducers/hook/crossed_constructors.c \
     reproducers/hook/dist_graph_on_cart.c \
     reproducers/hook/dist_graph_reordered.c \
     reproducers/hook/fortran_neighbor_types.c \

@@ -30,6 +30,7 @@ mca_pml_sync_la_SOURCES = \
     pml_sync/fixes/freed_intercomm.c \
     pml_sync/fixes/imrecv_error_handler.c \
     pml_sync/fixes/overtaking_hint.c \
+    pml_sync/fixes/sm_two_senders.c \
     pml_sync/fixes/tcp_bad_link.c \
     pml_sync/fixes/tcp_crossed_links.c \
     pml_sync/fixes/tcp_second_address.c \

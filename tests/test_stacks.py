@@ -11,7 +11,7 @@ STACKS = {"ucc": ["coll"], "ucc-first": ["coll"], "ofi": ["coll", "hook", "io", 
           "ulfm": ["coll", "hook", "io", "osc", "pml"]}
 # A case with any other setting is about one stack already.
 PORTABLE = {"quick", "perturb", "ob1", "since-5", "before-5", "cut-bcast", "forced-rings",
-            "osc-rdma", "osc-sm", "impatient", "several", "before-6"}
+            "osc-rdma", "osc-sm", "impatient", "several"}
 # Some defects hang with and without us on these stacks.
 IMPATIENT = {"REPRODUCE_STALL": "8"}
 

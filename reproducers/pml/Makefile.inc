@@ -11,6 +11,7 @@ reproduce_SOURCES += \
     reproducers/pml/freed_intercomm.c \
     reproducers/pml/imrecv_error_handler.c \
     reproducers/pml/overtaking_hint.c \
+    reproducers/pml/sm_two_senders.c \
     reproducers/pml/tcp_bad_link.c \
     reproducers/pml/tcp_crossed_links.c \
     reproducers/pml/tcp_second_address.c \

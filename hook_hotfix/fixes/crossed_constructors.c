@@ -84,15 +84,16 @@ static int nextcid(ompi_communicator_t *made, ompi_communicator_t *parent,
                    ompi_communicator_t *bridge, const void *first, const void *second,
                    bool sends_first, int mode, ompi_request_t **request)
 {
-    int status = next_nextcid(made, parent, bridge, first, second, sends_first, mode, request);
     /* A communicator from groups has no parent, and takes no turn. */
-    if (status != OMPI_SUCCESS || !parent)
-        return status;
-    struct agreement *agreement = malloc(sizeof *agreement);
-    ompi_comm_request_t *watcher = agreement ? new_steps(watch, NULL) : NULL;
+    struct agreement *agreement = parent ? malloc(sizeof *agreement) : NULL;
+    if (parent && !agreement && hotfix_is_on(FIX_crossed_constructors))
+        return OMPI_ERR_OUT_OF_RESOURCE;
+    int status = next_nextcid(made, parent, bridge, first, second, sends_first, mode, request);
+    ompi_comm_request_t *watcher =
+        agreement && status == OMPI_SUCCESS ? new_steps(watch, NULL) : NULL;
     if (!watcher) {
         free(agreement);
-        return OMPI_SUCCESS; /* Stock's agreement goes on unwatched. */
+        return status;
     }
     RECORD_FINDING(FIX_crossed_constructors, pending++ ? HOTFIX_EXPOSED : HOTFIX_SOUND,
                    "another communicator is being made");

@@ -47,13 +47,15 @@ def test_an_unprivileged_user():
     job.assert_fixed_by("inter_scatter_wait")
 
 
-def fail_each_allocation(run):
+def fail_each_allocation(run, fails_as_on_stock=lambda job: False):
     """Returns the number of the first place that was never reached."""
     for site in itertools.count(1):
         job = run(preload("failing_allocator"), {"FAIL_SITE": site, "REPRODUCE_STALL": 20})
         if "failing at" not in job.output:
             job.assert_passed()
             return site
+        if "memory is short. The job runs without" in job.output and fails_as_on_stock(job):
+            continue
         # 4.1's mpirun sometimes garbles the error handler's message, and says so instead.
         reported = re.search(r"MPI_ERR_\w+|error code|ut of (memory|resource)|show_help\.c",
                              job.output)
@@ -70,4 +72,5 @@ def test_no_memory_in_a_healthy_job():
 @pytest.mark.thorough
 @pytest.mark.parametrize("case", QUICK, ids=lambda case: case.name)
 def test_no_memory_in_each_fix(case):
-    assert fail_each_allocation(lambda wrapper, env: case.run(True, env, wrapper)) > 1
+    assert fail_each_allocation(lambda wrapper, env: case.run(True, env, wrapper),
+                                case.failed_as_stated) > 1

@@ -217,8 +217,8 @@ static int command_check(const struct options *options)
     conditions.files =
         choose_file_place(option_text(options, &dir_option), findings.cases, at_a_time);
 
-    fprintf(stderr, "Running %zu cases on Open MPI %s, each with the fixes and without.\n",
-            findings.cases.count, findings.version);
+    fprintf(stderr, "Running %zu case%s on Open MPI %s, each with the fixes and without.\n",
+            findings.cases.count, findings.cases.count == 1 ? "" : "s", findings.version);
     catch_interruptions();
     prepare_sides(&conditions, &ompi);
     find_idle_fixes(&conditions, &findings);

@@ -20,6 +20,7 @@ mca_hook_hotfix_la_SOURCES += \
     hook_hotfix/fixes/avx_saturated_sum.c \
     hook_hotfix/fixes/external32_formats.c \
     hook_hotfix/fixes/offset_order.c \
+    hook_hotfix/fixes/local_copy_over_2g.c \
     hook_hotfix/fixes/pack_size_over_2g.c \
     hook_hotfix/fixes/real16_reductions.c \
     hook_hotfix/fixes/strided_copies.c \

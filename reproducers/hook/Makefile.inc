@@ -9,6 +9,7 @@ reproduce_SOURCES += \
     reproducers/hook/avx_saturated_sum.c \
     reproducers/hook/external32_formats.c \
     reproducers/hook/offset_order.c \
+    reproducers/hook/local_copy_over_2g.c \
     reproducers/hook/pack_size_over_2g.c \
     reproducers/hook/real16_reductions.c \
     reproducers/hook/strided_copies.c \

@@ -20,8 +20,13 @@
 #define FIRST_PAUSE (10 * MILLISECOND)
 #define LONGEST_PAUSE (256 * FIRST_PAUSE)
 
-static __typeof__(&ompi_comm_nextcid_nb) next_nextcid;
+static __typeof__(&ompi_comm_nextcid) next_agree;
+static __typeof__(&ompi_comm_nextcid_nb) next_start;
 static atomic_int pending;
+
+/* What a blocking agreement makes that began alone. It goes to stock as it is, since any later one
+ * is watched. */
+static ompi_communicator_t *_Atomic unwatched;
 
 /* Stock's caller waits for a request of ours, whose context this is. */
 struct agreement {
@@ -50,8 +55,8 @@ static ompi_request_t *start_decoy(struct agreement *agreement)
     ompi_request_t *request;
     if (ompi_comm_set(&agreement->decoy, agreement->parent, 1, &rank, 0, NULL, NULL,
                       MPI_ERRORS_RETURN, 0, 0, 0) != OMPI_SUCCESS ||
-        next_nextcid(agreement->decoy, agreement->decoy, NULL, &first_tag, NULL, false,
-                     OMPI_COMM_CID_GROUP, &request) != OMPI_SUCCESS)
+        next_start(agreement->decoy, agreement->decoy, NULL, &first_tag, NULL, false,
+                   OMPI_COMM_CID_GROUP, &request) != OMPI_SUCCESS)
         return NULL;
     return request;
 }
@@ -80,15 +85,17 @@ static int watch(ompi_comm_request_t *watcher)
     return ompi_comm_request_schedule_append(watcher, watch, &decoy, decoy != NULL);
 }
 
-static int nextcid(ompi_communicator_t *made, ompi_communicator_t *parent,
-                   ompi_communicator_t *bridge, const void *first, const void *second,
-                   bool sends_first, int mode, ompi_request_t **request)
+static int start(ompi_communicator_t *made, ompi_communicator_t *parent,
+                 ompi_communicator_t *bridge, const void *first, const void *second,
+                 bool sends_first, int mode, ompi_request_t **request)
 {
     /* A communicator from groups has no parent, and takes no turn. */
-    struct agreement *agreement = parent ? malloc(sizeof *agreement) : NULL;
-    if (parent && !agreement && hotfix_is_on(FIX_crossed_constructors))
+    if (made == unwatched || !parent)
+        return next_start(made, parent, bridge, first, second, sends_first, mode, request);
+    struct agreement *agreement = malloc(sizeof *agreement);
+    if (!agreement && hotfix_is_on(FIX_crossed_constructors))
         return OMPI_ERR_OUT_OF_RESOURCE;
-    int status = next_nextcid(made, parent, bridge, first, second, sends_first, mode, request);
+    int status = next_start(made, parent, bridge, first, second, sends_first, mode, request);
     ompi_comm_request_t *watcher =
         agreement && status == OMPI_SUCCESS ? new_steps(watch, NULL) : NULL;
     if (!watcher) {
@@ -104,6 +111,20 @@ static int nextcid(ompi_communicator_t *made, ompi_communicator_t *parent,
     return OMPI_SUCCESS;
 }
 
+static int agree(ompi_communicator_t *made, ompi_communicator_t *parent,
+                 ompi_communicator_t *bridge, const void *first, const void *second,
+                 bool sends_first, int mode)
+{
+    if (!parent || !atomic_compare_exchange_strong(&pending, &(int){0}, 1))
+        return next_agree(made, parent, bridge, first, second, sends_first, mode);
+    unwatched = made;
+    int status = next_agree(made, parent, bridge, first, second, sends_first, mode);
+    unwatched = NULL;
+    pending--;
+    return status;
+}
+
 const struct library_fix crossed_constructors_fix = {
     .base = {.id = FIX_crossed_constructors, .arm = why_steps_are_hidden, .reads = READS_REQUESTS},
-    .hooks = HOOKS({IMPORT_HOOK(ompi_comm_nextcid_nb, next_nextcid, nextcid)})};
+    .hooks = HOOKS({IMPORT_HOOK(ompi_comm_nextcid, next_agree, agree)},
+                   {IMPORT_HOOK(ompi_comm_nextcid_nb, next_start, start)})};

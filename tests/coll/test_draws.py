@@ -37,6 +37,7 @@ def test_shrinking_keeps_only_what_the_failure_needs():
 
 
 @pytest.mark.stock
+@pytest.mark.once
 def test_a_failure_prints_its_seed_and_a_small_case():
     stock = drawing.Platform("stock", 3, fixed=False)
     failure = drawing.first_failure(stock, SEED, DRAWS)

@@ -23,6 +23,8 @@ LMOD = Path("/usr/share/lmod/lmod/init/bash")
 NOT_THE_PACKAGES = ("/etc/ld.so.cache", "/usr/share/licenses")
 REAL_HOME = os.path.expanduser("~")
 OFFLINE = ["unshare", "--net"]
+# For builds whose subject is the headers. Optimizing would double their time.
+UNOPTIMIZED = "CFLAGS=-O0"
 DERIVED = r"Internal headers .*/ompi-headers\n"
 HEADERS = make_variable("OMPI_HEADERS")
 SERIES = make_variable("OMPI_SERIES")
@@ -76,7 +78,8 @@ def test_lmod_module(copy, site_directory, tmp_path):
 def test_distcheck_offline_from_the_source_of_4_1(system_open_mpi, tmp_path):
     """Debian's install has options that only Debian's Autoconf knows, and an external libevent."""
     assert install.release_in("4.1") and Path("/usr/include/event2/event.h").exists()
-    options = f"--without-ompi-headers --with-ompi-source={debian_source('bookworm', tmp_path)}"
+    ompi_source = debian_source("bookworm", tmp_path)
+    options = f"--without-ompi-headers --with-ompi-source={ompi_source} {UNOPTIMIZED}"
     with open(install.BUILD / "Makefile") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)
         output = call(*OFFLINE, "make", "-j2", "distcheck", f"DISTCHECK_CONFIGURE_FLAGS={options}",
@@ -232,7 +235,7 @@ def test_conda_package(release, tmp_path, version):
 def test_offline_from_source(tmp_path, version, suite):
     prefix = prefix_of(f"conda-{version}")
     output = call(*OFFLINE, SCRIPTS / "build", prefix, tmp_path / "prefix",
-                  f"--with-ompi-source={debian_source(suite, tmp_path)}")
+                  f"--with-ompi-source={debian_source(suite, tmp_path)}", UNOPTIMIZED)
     assert re.search(DERIVED, output)
     job = succeeds(tool("check", "--ompi", prefix, "--json", "self_alltoallw_offsets",
                         "truncated_receive", program=tmp_path / "prefix/bin/ompi-hotfix"))

@@ -8,6 +8,8 @@ TCP = {**cases.variables("tcp"), "BENCH_SLOW_LINK": "1"}
 
 SUITE = [
     Comparison("messages on ob1, shared memory", PROGRAM, env=cases.variables("ob1")),
+    Comparison("messages with threads", PROGRAM, measures=["latency", "stream"], slow=True,
+               env={**cases.variables("ob1"), "OMPI_MPI_THREAD_LEVEL": "3"}),
     Comparison("messages on ob1, TCP", PROGRAM, env=TCP),
     Comparison("messages on ob1, TCP with btl_tcp_links=2", PROGRAM,
                env={**TCP, "OMPI_MCA_btl_tcp_links": "2"}, measures=["latency", "bandwidth"]),

@@ -1,25 +1,35 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
-/* The mpirun of this release reads freed memory when jobs were spawned across hosts, and may crash.
+/* When two jobs join across hosts, connect_release in PRRTE 3.0's daemons frees the second element
+ * of an array that has one. Whether mpirun then crashes depends on what lies there.
  *
  * We only report it.
  *
  * Upstream: no report found. */
-#include "common/host/runtime.h"
 #include "hook_hotfix/lib/descriptor.h"
 #include "ompi/dpm/dpm.h"
 
-static __typeof__(&ompi_dpm_spawn) next_spawn;
+static __typeof__(&ompi_dpm_connect_accept) next_meet;
 
-/* Where the new processes will run is not known before mpirun has placed them. */
-static int spawn(int count, const char *commands[], char **arguments[], const int processes[],
-                 const MPI_Info hints[], const char *port)
+static bool reports(ompi_group_t *group)
 {
-    if (opal_process_info.num_local_peers + 1U < hotfix_runtime_job_size())
-        RECORD_FINDING(FIX_spawn_across_hosts, HOTFIX_EXPOSED, "a job on several hosts");
-    return next_spawn(count, commands, arguments, processes, hints, port);
+    bool is_exposed = ompi_group_have_remote_peers(group);
+    if (is_exposed)
+        RECORD_FINDING(FIX_spawn_across_hosts, HOTFIX_EXPOSED, "jobs join across hosts");
+    return is_exposed;
+}
+
+/* A spawn ends with this too. Where the other job runs is not known before. */
+static int meet(ompi_communicator_t *comm, int root, const char *port, bool connects,
+                ompi_communicator_t **joined)
+{
+    bool is_reported = reports(hotfix_comm_local_group(comm));
+    int status = next_meet(comm, root, port, connects, joined);
+    if (!is_reported && status == OMPI_SUCCESS)
+        reports(hotfix_comm_remote_group(*joined));
+    return status;
 }
 
 const struct library_fix spawn_across_hosts_fix = {
     .base = {.id = FIX_spawn_across_hosts},
-    .hooks = HOOKS({IMPORT_HOOK(ompi_dpm_spawn, next_spawn, spawn)}),
+    .hooks = HOOKS({IMPORT_HOOK(ompi_dpm_connect_accept, next_meet, meet)}),
 };

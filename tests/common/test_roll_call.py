@@ -186,8 +186,8 @@ def test_the_summary_spares_a_job_that_lost_a_rank():
 @pytest.mark.parametrize("child", [{"UNUSED": "1"}, BARE], ids=["patched", "bare"])
 @pytest.mark.parametrize("transport, nodes", [
     ("pml-ucx", None),
-    # Debian 13's mpirun crashes in a spawn across hosts.
-    pytest.param("ob1", "1,2", marks=pytest.mark.releases("4.1,5.0.0-5.0.6,5.0.8-5.0"))])
+    # 5.0 has spawn_across_hosts.
+    pytest.param("ob1", "1,2", marks=pytest.mark.releases("4.1,6.0"))])
 def test_a_joined_job_is_looked_up_once(tmp_path, child, transport, nodes):
     def parent_records(copies):
         job = run(tmp_path, [{}], nodes, cases.variables(transport),

@@ -216,10 +216,14 @@ def test_each_connected_job_names_the_bridge_once():
     assert "hosta cannot reach hosta" in job.messages[0]
 
 
-# The mpirun of 5.0.3 and 5.0.7 may crash or hang as it ends jobs that were joined across hosts.
-@pytest.mark.releases("4.1,5.0.8-5.0")
-def test_spawned_job():
-    on_network("twin", 2, "spawn").assert_fixed_by("tcp_bad_link")
+@pytest.mark.parametrize("network", [
+    "--one-host bridge nat",
+    # 5.0 has spawn_across_hosts.
+    pytest.param("twin", marks=pytest.mark.releases("4.1"))])
+def test_spawned_job(network):
+    job = on_network(network, 2, "spawn", jobs.DETAILS)
+    job.assert_fixed_by("tcp_bad_link")
+    assert job.exposures("spawn_across_hosts") == 0, str(job)
 
 
 @once_a_series
@@ -352,9 +356,18 @@ def test_last_link_is_named_and_kept():
 
 @pytest.mark.parametrize("fix, nodes", [
     pytest.param("reconnect_on_one_port", None, marks=pytest.mark.releases("5.0.3-5.0.7")),
-    pytest.param("spawn_across_hosts", "1,3", marks=pytest.mark.releases("5.0.7"))])
+    pytest.param("spawn_across_hosts", "1,3", marks=pytest.mark.releases("5.0"))])
 def test_defect_of_the_runtime_is_reported_before_it_strikes(fix, nodes):
     sign = f" {fix}: exposed in MPI_Comm_"
     job = jobs.reproduce(2, fix, nodes=nodes, until=lambda job: sign in job.output,
                          env={**cases.variables("ob1"), "OMPI_MCA_hotfix_verbose": 2})
     assert sign in job.output, str(job)
+
+
+@pytest.mark.releases("5.0.11")
+def test_connection_between_two_hosts_is_reported_afterwards():
+    """So the defect may strike first."""
+    sign = " spawn_across_hosts: exposed in MPI_Comm_connect"
+    tries = (on_network("--pair", 1, env={"OMPI_MCA_hotfix_verbose": 2},
+                        until=lambda job: sign in job.output) for _ in range(3))
+    assert any(sign in job.output for job in tries)

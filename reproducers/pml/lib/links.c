@@ -118,7 +118,6 @@ void use_every_link(void)
         use_window();
     for (int number = 0; number < SHORT_MESSAGES + LONG_MESSAGES; number++)
         exchange(comm, number, number < SHORT_MESSAGES ? 4 : LONG_LENGTH);
-    /* 5.0.11's mpirun crashes when a job that it spawned across hosts disconnects. */
     if (comm != MPI_COMM_WORLD)
-        MUST((has_argument("spawn") ? MPI_Comm_free : MPI_Comm_disconnect)(&comm));
+        MUST(MPI_Comm_disconnect(&comm));
 }

@@ -36,7 +36,7 @@ void hotfix_pmix_put(const char *key, const void *data, size_t size);
 bool hotfix_pmix_fetches_on_demand(void);
 
 /* Whether a process may wait for another's keys before it hands in its own. PMI-1 and PMI-2, which
- * 4.1 supports, cannot. With pmix_base_async_modex its peers do not wait for the exchange, and end
+ * 4.1 supports, cannot. With pmix_base_async_modex its peers may not wait for the exchange, and end
  * the job if they ask for its keys two seconds too soon. */
 bool hotfix_pmix_allows_early_lookups(void);
 

@@ -76,7 +76,7 @@ def check_mix(directory, seed, other_build, most_ranks):
     # The first release takes a failed lookup for an answer, so its ranks are only ever late.
     delays = {rank: "late" if odd.get(rank) == "old" else draw.choice(list(DELAYED))
               for rank in draw.sample(range(size), size // 2)}
-    mode = draw.choice([{}, {}, {}, ON_DEMAND if install.release_in("5.0") else {}])
+    mode = draw.choice([{}, {}, {}, ON_DEMAND if install.release_in("5.0,6.0") else {}])
     if mode:  # stock gives up on a late rank of the same node
         delays = {rank: delay for rank, delay in delays.items() if delay != "late"}
     print(f"{size} ranks on {nodes}: {odd}, {delays}, {mode}")
@@ -124,7 +124,16 @@ def test_late_ranks_and_a_wrong_denial_cost_no_more_records(tmp_path):
     assert sorted(counts(job, "records")) == [1, 1, 1, 1, 2, 2, 2, HEALTHY_RECORDS], str(job)
 
 
-@pytest.mark.releases("5.0")
+@pytest.mark.releases("6.0")
+@pytest.mark.parametrize("ranks", [8, pytest.param(260, marks=pytest.mark.thorough)])
+def test_an_exchange_in_the_background_costs_no_more_records(tmp_path, ranks):
+    job = run(tmp_path, [{}] * ranks, env={"REPRODUCE_STALL": "900"}, program=["nothing"],
+              limit=30 + 4 * ranks)
+    assert job.states(SHARED_FIX) == {"active"}
+    assert max(counts(job, "records")) == HEALTHY_RECORDS, str(job)
+
+
+@pytest.mark.releases("5.0,6.0")
 def test_a_late_node_makes_no_rank_of_another_late(tmp_path):
     job = run(tmp_path, [{}, {}, {"START_DELAY": "5000"}], "2,1", ON_DEMAND)
     assert job.states(SHARED_FIX) == {"active"}
@@ -149,7 +158,7 @@ def test_a_large_job_without_early_lookups_runs(tmp_path):
     assert job.states(SHARED_FIX) == {"stood-down"}
 
 
-@pytest.mark.releases("5.0")
+@pytest.mark.releases("5.0,6.0")
 @pytest.mark.parametrize("last", [{}, BARE], ids=["uniform", "bare"])
 def test_sessions_on_two_nodes(tmp_path, last):
     job = run(tmp_path, [{}, {}, last], "2,1", program=["sessions", 1, "no-window"])

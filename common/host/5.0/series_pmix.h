@@ -65,9 +65,10 @@ static inline void series_pmix_put(const char *key, const void *data, size_t siz
     PMIx_Put(PMIX_GLOBAL, key, &value);
 }
 
+/* 6.0 exchanges in the background by default, but waits for the end before it reads any keys. */
 static inline bool series_pmix_allows_early_lookups(void)
 {
-    return !opal_pmix_base_async_modex;
+    return !opal_pmix_base_async_modex || (OMPI_MAJOR_VERSION >= 6 && opal_pmix_collect_all_data);
 }
 
 #endif

@@ -23,6 +23,8 @@ struct hotfix_coll_facts {
     bool han_overruns_segments;
     /* mca_coll_han_scatterv_intra allots room for the send blocks by the receive type. */
     bool han_scatterv_confuses_sides;
+    /* mca_coll_han_allgather_intra has several paths, and not all of them confuse the two types. */
+    bool han_allgather_varies;
     /* mca_topo_base_dist_graph_distribute sends with tags that collectives also take. */
     bool graphs_share_tags;
     /* So do the constructors in ompi/communicator/comm_cid.c. */

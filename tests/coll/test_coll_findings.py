@@ -15,18 +15,20 @@ JOB = install.BUILD / "job-coll"
 FIXES = [fix for fix, entry in install.catalogue().items() if entry.plugin == "coll"]
 APART = install.SOURCE / "tests/coll/errors_apart.sh"
 SPOILED = "spoiled"
+BEFORE_6 = install.release_in("4.1,5.0")
 
 ON_NODES = {
     "short-strided-bcast": None, "long-plain-bcast": None,
     "long-strided-bcast": "coll_mixed_types exposed",
     "gather-rows": None, "gather-columns": "coll_mixed_types hit",
-    "allgather-rows": None, "allgather-columns": "coll_mixed_types hit",
+    "allgather-rows": None,
+    "allgather-columns": f"coll_mixed_types {'hit' if BEFORE_6 else 'exposed'}",
     "scatter-in-order": None, "crossed-scatter-from-leader": None,
-    "crossed-scatter": "han_rank_order hit"}
+    "crossed-scatter": "han_rank_order hit" if BEFORE_6 else None}
 ON_ONE_NODE = {
     "long-strided-bcast": None, "gather-columns": None,
     "self-at-zero": None, "self-at-offset": "self_alltoallw_offsets hit",
-    "open-grid": None, "periodic-grid": "neighbor_repeated hit",
+    "open-grid": None, "periodic-grid": "neighbor_repeated hit" if BEFORE_6 else None,
     "commutative-ring": None, "too-short-for-ring": None,
     "ordered-ring": "forced_reduce_order hit", "ordered-pipeline": "forced_reduce_order hit",
     "inter-sum": None, "inter-ordered": "inter_reduce_order hit",
@@ -65,6 +67,7 @@ def test_only_an_observed_hit_goes_wrong(program, expected, env, nodes, mode, tm
     assert steps == {name: outcome(finding) for name, finding in expected.items()}
 
 
+@pytest.mark.releases("4.1,5.0")
 def test_one_node_alone_sees_misplaced_blocks(tmp_path):
     bare = [install.SOURCE / "tests/common/only_on.sh", "node1",
             "OMPI_MCA_opal_mca_base_component_path=SYSTEM_DEFAULT"]

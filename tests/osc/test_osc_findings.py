@@ -6,7 +6,7 @@ import pytest
 
 from support import cases, install, jobs
 
-HIT, EXPOSED, ALL = "hit", "exposed", "4.1,5.0"
+HIT, EXPOSED, ALL = "hit", "exposed", "4.1,5.0,6.0"
 FIXES = [fix for fix, entry in install.catalogue().items() if entry.plugin == "osc"]
 
 # The steps of findings.c. On these releases each has this finding of this fix, and on others none.
@@ -17,7 +17,7 @@ STEPS = {
         "coarray_lock": SOUND,
         "unsigned_maximum": SOUND,
         "complex_sum": (ALL, HIT, "rma_atomic_types"),
-        "shifted_origin": (ALL, HIT, "rma_accumulate_layouts"),
+        "shifted_origin": ("4.1,5.0", HIT, "rma_accumulate_layouts"),
         "repeated_target": ("4.1", HIT, "rma_accumulate_layouts"),
         "strided_fetch": SOUND,
         "larger_buffer": (ALL, HIT, "rma_unequal_sizes"),

@@ -86,6 +86,8 @@ static enum diagnosis detect_confused_sides(const struct call *call)
         return diagnosis == HIT ? EXPOSED : diagnosis;
     if (call->kind == ALLGATHER && hotfix_coll_first_on_node(call->comm) != rank_in(call))
         return PRECAUTION;
+    if (call->kind == ALLGATHER && safebasic_stock.facts.han_allgather_varies)
+        return EXPOSED;
     return diagnosis == HIT ? safebasic_fails_in_han(call) : diagnosis;
 }
 

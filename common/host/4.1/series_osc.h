@@ -13,6 +13,7 @@ enum {
     /* osc_ucx_comm.c */
     UCX_CHECKS_ATOMICS = 0,       /* for size and alignment, and for MPI_FLOAT and MPI_DOUBLE */
     UCX_COUNTS_TARGET_TYPES = 0,  /* in an accumulate into a derived type */
+    UCX_HEEDS_ORIGIN_START = 0,   /* in an accumulate from a contiguous derived type */
     UCX_FLUSHES_ACCUMULATES = 0,  /* between a fetch and a replacement, and before they return */
     UCX_REQUESTS_ARE_FLUSHES = 0, /* of the worker, and not atomics behind the put or get */
     UCX_HAS_SINGLE_INTRINSIC = 0,

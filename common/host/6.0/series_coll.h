@@ -10,7 +10,8 @@
 static inline struct hotfix_coll_facts hotfix_coll_facts_of(struct hotfix_release release)
 {
     (void)release;
-    return (struct hotfix_coll_facts){.han_scatterv_confuses_sides = true};
+    return (struct hotfix_coll_facts){.han_scatterv_confuses_sides = true,
+                                      .han_allgather_varies = true};
 }
 
 #define HOTFIX_COLL_REQUEST_TYPE OMPI_REQUEST_COLL

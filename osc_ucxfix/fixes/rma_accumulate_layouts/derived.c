@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
 /* Accumulates of derived types:
- * - osc/ucx ignores where a contiguous origin type starts, and on 4.1 a derived target's count;
+ * - before 6.0, osc/ucx ignores where a contiguous origin type starts, and on 4.1 a derived
+ *   target's count;
  * - osc/rdma of 4.1.1 to 4.1.4 scatters the wrong memory into the result after its network atomics;
  * - osc/pt2pt confuses the sides of a long MPI_Get_accumulate with a derived target, and
  *   compares at the target, where only another datatype can avoid the host's faults of sign. */
@@ -17,6 +18,11 @@ static bool misses_start(const struct buffer *origin)
 static bool misses_count(const struct buffer *target)
 {
     return !UCX_COUNTS_TARGET_TYPES && is_derived(target) && target->count > 1;
+}
+
+static bool ucx_misreads(const struct window *window)
+{
+    return !UCX_HEEDS_ORIGIN_START && is_on_ucx(window);
 }
 
 static enum hotfix_finding detect_on_ucx(const struct window *window,
@@ -44,7 +50,7 @@ static int repair_on_ucx(struct window *window, const struct operation *operatio
 
 const struct osc_rule derived_on_ucx = {
     .phase = PHASE_LAYOUTS,
-    .applies = is_on_ucx,
+    .applies = ucx_misreads,
     .calls = ARRAY_CALLS,
     .ops = COMPUTING_OPS,
     .traits = SHIFTED_ORIGIN | (UCX_COUNTS_TARGET_TYPES ? 0 : REPEATED_TARGET),

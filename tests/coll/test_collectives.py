@@ -64,6 +64,7 @@ def traffic(ranks, fixed, directory):
                   for line in re.findall(r"^[IE]\t.*msgs sent", path.read_text(), re.M))
 
 
+@pytest.mark.releases("4.1,5.0")  # 6.0's monitor crashes in MPI_Init
 @pytest.mark.parametrize("ranks", [4, *(pytest.param(size, marks=pytest.mark.thorough)
                                         for size in (2, 7, 16))])
 def test_contiguous_data_keeps_stock_s_messages(ranks, tmp_path):

@@ -8,7 +8,8 @@ import pytest
 import platforms
 from support import cases, install, jobs
 
-pytestmark = pytest.mark.component("coll/ucc")
+# In Debian's 6.0, UCC finds no transport.
+pytestmark = [pytest.mark.component("coll/ucc"), pytest.mark.releases("4.1,5.0")]
 UCC = cases.variables("ucc")
 
 

@@ -12,29 +12,28 @@ static MPI_T_pvar_handle watch(MPI_T_pvar_session session, const char *name)
     return handle;
 }
 
-/* Needs coll/basic. Arguments: the counters that must exist. */
+/* Arguments: the counters that must exist. */
 REPRODUCER(counters)
 {
     enum {
         CALLS = 3
     };
     MPI_T_pvar_session session;
-    int provided, index, sent = 7, received;
+    int provided, index, sent[8] = {0}, received[8], one = 1, offset = sizeof(int);
+    MPI_Datatype type = MPI_INT;
     MUST(MPI_T_init_thread(MPI_THREAD_SINGLE, &provided));
     MUST(MPI_T_cvar_get_index("hotfix_disable", &index));
     MUST(MPI_T_pvar_session_create(&session));
     for (int i = 0; argument(i)[0]; i++)
         watch(session, argument(i));
-    MPI_T_pvar_handle scatters = watch(session, "hotfix_inter_scatter_wait");
+    MPI_T_pvar_handle repairs = watch(session, "hotfix_self_alltoallw_offsets");
 
-    MPI_Comm inter = split_intercomm(1);
-    int root = world_rank ? 0 : MPI_ROOT;
-    for (int call = 0; call < CALLS; call++)
-        MUST(MPI_Scatter(&sent, 1, MPI_INT, &received, 1, MPI_INT, root, inter));
-    MPI_Comm_free(&inter);
+    for (int call = 0; world_rank == 0 && call < CALLS; call++)
+        MUST(MPI_Alltoallw(sent, &one, &offset, &type, received, &one, &offset, &type,
+                           MPI_COMM_SELF));
 
     unsigned long long applied;
-    MUST(MPI_T_pvar_read(session, scatters, &applied));
+    MUST(MPI_T_pvar_read(session, repairs, &applied));
     EXPECT_EQUAL(applied, world_rank ? 0 : CALLS);
     MUST(MPI_T_pvar_session_free(&session));
     MUST(MPI_T_finalize());

@@ -8,7 +8,7 @@ JOB = install.BUILD / "job-common"
 PLAIN = [JOB, "healthy", "no-window"]
 SHARED = [fix for fix, entry in install.catalogue().items()
           if entry.scope == "peers" and entry.on_by_default and not entry.cannot_repair]
-LOCAL_FIX = "inter_scatter_wait"
+LOCAL_FIX = "self_alltoallw_offsets"
 UNPATCHED = "OMPI_MCA_opal_mca_base_component_path=SYSTEM_DEFAULT"
 RETIRED = {"OMPI_MCA_hotfix_compare_all_up_to": "0"}
 ON_DEMAND = {"OMPI_MCA_pmix_base_async_modex": "1", "OMPI_MCA_pmix_base_collect_data": "0"}
@@ -59,8 +59,9 @@ def test_a_rank_with_other_fixes_on():
 
 
 def test_local_fixes_still_work():
-    job = jobs.mpirun(3, *on(2), install.REPRODUCE, LOCAL_FIX, env=cases.variables("basic"))
-    job.assert_fixed_by(LOCAL_FIX)
+    fix = "inter_scatter_wait"  # only the root needs it
+    job = jobs.mpirun(3, *on(2), install.REPRODUCE, fix, env=cases.variables("basic"))
+    job.assert_fixed_by(fix)
 
 
 @pytest.mark.parametrize("rank", [1, 3])

@@ -7,17 +7,16 @@ import pytest
 from support import cases, install, jobs
 
 JOB = install.BUILD / "job-common"
-FIX = "inter_scatter_wait"
-BASIC = cases.variables("basic")
+FIX = "self_alltoallw_offsets"
 
 
 def test_a_disabled_fix_leaves_the_defect():
-    job = jobs.reproduce(3, FIX, env={**BASIC, "OMPI_MCA_hotfix_disable": "all"})
-    assert job.verdict in ("wrong", "crash"), str(job)
+    job = jobs.reproduce(1, FIX, env={"OMPI_MCA_hotfix_disable": "all"})
+    assert job.verdict == "wrong", str(job)
 
 
 def test_a_named_fix_beats_all():
-    job = jobs.reproduce(3, FIX, env={**BASIC, "OMPI_MCA_hotfix_disable": "all",
+    job = jobs.reproduce(1, FIX, env={"OMPI_MCA_hotfix_disable": "all",
                                       "OMPI_MCA_hotfix_enable": FIX})
     job.assert_fixed_by(FIX)
     assert [fix for fix, state in job.processes[0].states.items() if state == "active"] == [FIX]
@@ -58,25 +57,28 @@ def test_settings_are_read_as_meant_or_named_once(tmp_path):
 
 def test_counters_are_performance_variables():
     names = [f"hotfix_{fix}" for fix in install.catalogue()]
-    jobs.mpirun(2, JOB, "counters", *names, env=BASIC).assert_passed()
+    jobs.mpirun(2, JOB, "counters", *names).assert_passed()
 
 
+@pytest.mark.releases("4.1,5.0")
 def test_one_summary_for_the_whole_job():
+    fix = "inter_scatter_wait"
     # The root, which does the counting, is rank 1.
-    job = jobs.reproduce(4, FIX, 2, env={**BASIC, "OMPI_MCA_hotfix_report": "true"})
+    job = jobs.reproduce(4, fix, 2,
+                         env={**cases.variables("basic"), "OMPI_MCA_hotfix_report": "true"})
     job.assert_passed()
     [message] = job.messages
     assert "all 4 ranks" in message
-    assert re.search(rf"^  {FIX} +1$", job.output, re.M), str(job)
-    assert re.search(rf"^  exposed: +{FIX} +1 \(silent wrong data; repaired\)$", job.output,
+    assert re.search(rf"^  {fix} +1$", job.output, re.M), str(job)
+    assert re.search(rf"^  exposed: +{fix} +1 \(silent wrong data; repaired\)$", job.output,
                      re.M), str(job)
 
 
 @pytest.mark.once
 def test_the_summary_shows_a_hit():
-    job = jobs.reproduce(1, "self_alltoallw_offsets", env={"OMPI_MCA_hotfix_report": "1"})
+    job = jobs.reproduce(1, FIX, env={"OMPI_MCA_hotfix_report": "1"})
     job.assert_passed()
-    assert re.search(r"^  hit: +self_alltoallw_offsets +[1-9]", job.output, re.M), str(job)
+    assert re.search(rf"^  hit: +{FIX} +[1-9]", job.output, re.M), str(job)
 
 
 @pytest.mark.once

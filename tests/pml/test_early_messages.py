@@ -45,6 +45,7 @@ def injected(ranks, *arguments, env=None, wrapper=(), **options):
     return job
 
 
+@pytest.mark.releases("4.1,5.0")  # 6.0's monitor crashes in MPI_Init
 def test_with_pml_monitoring():
     # coll/monitoring reads uninitialised memory for an intercommunicator, so malloc gives zeros.
     zeros = {"MALLOC_PERTURB_": "255", "GLIBC_TUNABLES": "glibc.malloc.tcache_count=0"}

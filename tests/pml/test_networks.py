@@ -14,6 +14,10 @@ ANY_PAIRING = {"OMPI_MCA_reachable": "^netlink"}
 OBSERVING = {"OMPI_MCA_hotfix_mode": "observe"}
 # For what depends on the kernel and on how the series pairs interfaces, and not on the release.
 once_a_series = pytest.mark.releases("4.1.4,5.0.11")
+# 6.0 itself leaves out an address that both hosts have.
+tries_twins = pytest.mark.releases("4.1,5.0")
+BAD_LINKS = [pytest.param("twin", id="known", marks=tries_twins),
+             pytest.param("island hole", id="probed")]
 
 
 def on_network(network, ranks=2, arguments="", env=None, wrapper=(), reproducer="every_link",
@@ -107,8 +111,9 @@ def test_observing_sends_no_probe():
 
 
 @pytest.mark.once
-@pytest.mark.parametrize("network, finding", [("twin", "hit"), ("forbidden", "hit"),
-                                              ("island hole", "exposed")])
+@pytest.mark.parametrize("network, finding", [
+    pytest.param("twin", "hit", marks=tries_twins), ("forbidden", "hit"),
+    ("island hole", "exposed")])
 def test_observed_bad_link_is_found_and_still_stops_the_job(network, finding):
     job = on_network(network, env={**ANY_PAIRING, **OBSERVING, "OMPI_MCA_hotfix_verbose": "2",
                                    "REPRODUCE_STALL": "3"})
@@ -150,11 +155,11 @@ def test_lost_peer_counts_for_no_link_and_against_none(network, left):
 
 
 # Stock fails on each of these.
-BROKEN = [("forbidden", "eth1", "Permission denied"),
-          ("anycast", "vip0", "both hosts have 10.99.9.9"),
-          ("island", "docker0", "Network is unreachable"),
-          ("island hole", "docker0", "no answer"),
-          ("island routed nat", "docker0", "NAT changes the source to 10.99.0.")]
+BROKEN = [pytest.param("forbidden", "eth1", "Permission denied"),
+          pytest.param("anycast", "vip0", "both hosts have 10.99.9.9", marks=tries_twins),
+          pytest.param("island", "docker0", "Network is unreachable"),
+          pytest.param("island hole", "docker0", "no answer"),
+          pytest.param("island routed nat", "docker0", "NAT changes the source to 10.99.0.")]
 
 
 @pytest.mark.parametrize("network, interface, reason", BROKEN)
@@ -171,7 +176,8 @@ def test_bad_link_is_left_with_its_reason(network, interface, reason):
 
 
 @pytest.mark.stock
-@pytest.mark.parametrize("network", [network for network, _, _ in BROKEN])
+@pytest.mark.parametrize("network", [
+    pytest.param(row.values[0], marks=row.marks) for row in BROKEN])
 def test_bad_link_stops_stock(network):
     job = on_network(network, env={**ANY_PAIRING, "REPRODUCE_STALL": "4"}, fixed=False)
     assert job.verdict in ("hang", "error", "crash"), str(job)
@@ -202,6 +208,7 @@ def test_send_returns_while_its_connection_stalls():
     assert_left_alone(job, {"eth0", "eth1"})
 
 
+@tries_twins
 def test_bridge_on_every_host_is_named_once_by_each():
     job = on_network("twin nat", 4, "window", {"OMPI_MCA_osc": "^ucx,sm"})
     job.assert_fixed_by("tcp_bad_link")
@@ -247,6 +254,7 @@ def test_two_closed_links_among_threads():
     job.assert_fixed_by("tcp_silent_link")
 
 
+@pytest.mark.releases("4.1,5.0")  # stock 6.0 uses none of these links but eth0
 def test_ipv6():
     if "options:ipv6:yes" not in install.listing():
         pytest.skip("this Open MPI was built without IPv6")
@@ -265,6 +273,7 @@ def test_several_connections_on_each_interface():
     assert busy_links(job) == {"eth0", "eth1"}, str(job)
 
 
+@tries_twins
 def test_crossed_connections_beside_a_bad_link():
     job = on_network("twin", env={"OMPI_MCA_btl_tcp_links": "2"}, reproducer="tcp_crossed_links")
     job.assert_fixed_by("tcp_crossed_links")
@@ -281,14 +290,14 @@ def test_links_open_as_on_stock_beside_a_peer_without_the_plugin():
     assert busy_links(job) == {"eth0", "eth1"}, str(job)
 
 
-@pytest.mark.parametrize("network", ["twin", "island hole"], ids=["known", "probed"])
+@pytest.mark.parametrize("network", BAD_LINKS)
 def test_threads_beside_a_bad_link(network):
     job = on_network(network, env={**BRISK, **ANY_PAIRING, "OMPI_MCA_btl_tcp_links": "2"},
                      reproducer="threads_at_once")
     job.assert_fixed_by("tcp_bad_link")
 
 
-@pytest.mark.parametrize("network", ["twin", "island hole"], ids=["known", "probed"])
+@pytest.mark.parametrize("network", BAD_LINKS)
 def test_with_a_progress_thread(network):
     job = on_network(network, env={**BRISK, **ANY_PAIRING, "OMPI_MCA_btl_tcp_progress_thread": "1"})
     job.assert_fixed_by("tcp_bad_link")
@@ -309,6 +318,7 @@ def test_site_list_of_interfaces_to_include():
 
 
 @pytest.mark.once
+@pytest.mark.releases("4.1,5.0")  # Debian's 6.0 already has a list to include
 @pytest.mark.parametrize("fixed", [False, True])
 def test_excluding_the_bridge_cures_it_too(fixed):
     job = on_network("--pair --one-host bridge nat", 1, env={"ON_NETWORK_EXCLUDE": "lo,docker0"},

@@ -13,8 +13,8 @@ import pytest
 from support import cases, install, jobs
 from tool_support import Copy, fails_with, script, succeeds, tool
 
-FIX = "inter_scatter_wait"
-DEFECT = f"{FIX} 3 basic,quick wrong|crash inter_scatter_wait 1"
+FIX = "self_alltoallw_offsets"
+DEFECT = f"{FIX} 1 basic,quick wrong|crash {FIX}"
 WITHOUT_FIXES = '[ "$OMPI_MCA_hotfix_disable" = all ]'
 KNOWN = "blocks_over_4g"
 REACHED = "echo REACHED rank 0; echo REACHED rank 1"
@@ -53,7 +53,7 @@ def results(job):
 def assert_shows_the_defect(job):
     [fix] = json.loads(succeeds(job).stdout)["fixes"]
     assert (fix["id"], fix["with"], fix["result"]) == (FIX, "pass", "fixed")
-    assert fix["without"] in ("crash", "wrong")
+    assert fix["without"] == "wrong"
     assert "[1/1] fixed" in job.stderr
 
 
@@ -85,7 +85,7 @@ def test_uses_the_users_launcher(tmp_path):
         mpirun --oversubscribe --bind-to none --tag-output "$@" """)
     assert_shows_the_defect(tool("check", "--json", "--launcher", f"{launcher} 'a $b'", FIX))
     calls = (tmp_path / "calls").read_text().splitlines()
-    assert len(calls) >= 5 and set(calls) == {"a $b"}
+    assert len(calls) >= 4 and set(calls) == {"a $b"}
 
 
 @pytest.mark.once
@@ -171,11 +171,11 @@ def test_tells_own_settings_from_forced_ones_and_counts_known_defects():
 @pytest.mark.once
 @pytest.mark.parametrize("parameter, value, row", [
     ("mode", "observe", "wrong pass off: this site only observes it"),
-    ("observe", "neighbor_repeated", "wrong pass off: this site only observes it"),
-    ("disable", "neighbor_repeated", "wrong wrong off")])
+    ("observe", FIX, "wrong pass off: this site only observes it"),
+    ("disable", FIX, "wrong wrong off")])
 def test_a_fix_that_does_not_repair_is_not_counted_as_fixed(parameter, value, row):
-    job = tool("check", "neighbor_repeated", env={f"OMPI_MCA_hotfix_{parameter}": value})
-    assert table_rows(job)["Fails"] == {"neighbor_repeated": row}
+    job = tool("check", FIX, env={f"OMPI_MCA_hotfix_{parameter}": value})
+    assert table_rows(job)["Fails"] == {FIX: row}
     assert "Fixed: 0. Not fixed: 0. Fix switched off: 1." in job.stdout
 
 

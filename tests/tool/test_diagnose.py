@@ -30,6 +30,7 @@ def assert_verdict(job, ending, *details, status=0):
     assert all(detail in verdict for detail in details), str(job)
 
 
+@pytest.mark.releases("4.1,5.0")
 def test_names_the_fix_for_a_crash():
     job = diagnose(*ONCE, "--", *reproducer(3, "inter_scatter_wait", 1, "cold"),
                    env=cases.variables("basic"))

@@ -16,4 +16,4 @@ def test_a_node_with_another_version(older, node):
     assert "on node node1 has another build" in message
     assert OLDER_VERSION in message and VERSION in message
     assert job.states("coll_mixed_types") == {"stood-down"}
-    assert job.states("inter_scatter_wait") == {"active"}
+    assert job.states("self_alltoallw_offsets") == {"active"}

@@ -134,9 +134,9 @@ def test_keeps_the_users_components(way, site_directory, home):
 def test_keeps_the_sites_settings_and_the_users(sandbox, site_directory):
     with open(ompi_path("sysconfdir") / "openmpi-mca-params.conf", "a") as settings:
         print(f"\n{LONG} = SYSTEM_DEFAULT:{site_directory}\nhotfix_report = 2", file=settings)
-    job = tool("run", "--", *ONE_RANK, PROBE, env={"OMPI_MCA_hotfix_disable": "inter_scatter_wait"})
+    job = tool("run", "--", *ONE_RANK, PROBE, env={"OMPI_MCA_hotfix_disable": "coll_mixed_types"})
     assert_active(job, ranks=1)
-    assert OPENED in job.stdout and job.states("inter_scatter_wait") == {"off"}
+    assert OPENED in job.stdout and job.states("coll_mixed_types") == {"off"}
 
 
 def test_says_so_if_the_site_forces_the_search_path(sandbox):

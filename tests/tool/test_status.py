@@ -9,7 +9,7 @@ from support import install, jobs
 from tool_support import (BUILD, Copy, imitation_prefix, make_variable, ompi_path, script, status,
                           succeeds, tool)
 
-FIX = "inter_scatter_wait"
+FIX = "self_alltoallw_offsets"
 CALL_UCX = ("ucx_dynamic_windows", "ucx_joined_jobs")
 
 

@@ -59,9 +59,11 @@ static enum diagnosis detect_large_sum(const struct call *call)
         return SOUND;
     if (call->module->inter)
         return EXPOSED;
-    if (call->kind == REDUCE_SCATTER)
-        return call->module->size > 1 && (goes_to_tuned(call) || goes_to_basic(call)) ? HIT
-                                                                                      : EXPOSED;
+    if (call->kind == REDUCE_SCATTER) {
+        bool adds_in_int =
+            sizeof(hotfix_count_t) == sizeof(int) && (goes_to_tuned(call) || goes_to_basic(call));
+        return adds_in_int && call->module->size > 1 ? HIT : EXPOSED;
+    }
     /* Within one group stock's block form copes, as long as the type has no gaps. */
     const ompi_datatype_t *type = call->receive.type;
     return !is_derived(type) && extent_of(type) == (ptrdiff_t)type->super.size ? SOUND : EXPOSED;

@@ -26,6 +26,7 @@ def test_mpi4py_intercommunicator_scatter():
 
 
 @pytest.mark.stock
+@pytest.mark.releases("4.1,5.0")
 def test_mpi4py_intercommunicator_scatter_fails_on_stock():
     job = mpi4py_scatter(fixed=False, limit=40)
     assert job.verdict == "crash" or "AssertionError" in job.output, str(job)

@@ -20,6 +20,7 @@ struct rdma_state {
 };
 
 enum {
+    RDMA_NO_VERSION = -1,     /* in 4.1.0, from before an attach takes the lock until its end */
     RDMA_KEYLESS_REGION = 16, /* a base and a length */
     RDMA_LARGEST_REGION = RDMA_KEYLESS_REGION + MCA_BTL_REG_HANDLE_MAX_SIZE
 };

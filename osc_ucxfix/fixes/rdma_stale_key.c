@@ -40,9 +40,10 @@ static bool is_steady(const struct lookups *lookups, const struct rdma_state *st
                       int64_t version)
 {
     __atomic_thread_fence(__ATOMIC_ACQUIRE);
-    bool is_locked = __atomic_load_n(&state->table_lock, __ATOMIC_ACQUIRE) < 0 &&
-                     !(state == lookups->locked_for_good && version == lookups->locked_version);
-    return !is_locked && version_of(state) == version;
+    bool is_locked =
+        __atomic_load_n(&state->table_lock, __ATOMIC_ACQUIRE) < 0 || version == RDMA_NO_VERSION;
+    bool stays_locked = state == lookups->locked_for_good && version == lookups->locked_version;
+    return (!is_locked || stays_locked) && version_of(state) == version;
 }
 
 static int find_steadily(const struct window *window, struct rdma_module *module,

@@ -110,6 +110,8 @@ bool safebasic_stock_allots_extents(const struct call *call)
                is_kind(call, call->module->han_kinds | call->module->hidden_han_kinds);
     if (call->module->inter || call->form == PERSISTENT)
         return false;
+    if (call->form == BLOCKING && call->module->tuned && safebasic_tuned_stacks_operands(call))
+        return true;
     bool sm = *safebasic_stock.sm_priority > 0 && call->form == BLOCKING;
     if (call->kind == ALLREDUCE)
         return sm || (han && *safebasic_stock.han_allreduce_uses_adapt);

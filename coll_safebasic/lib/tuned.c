@@ -23,9 +23,16 @@ struct tuned_choice safebasic_tuned_choice(const safebasic_module_t *module, enu
     return (struct tuned_choice){by_rule ? ruled : forced, by_rule};
 }
 
+/* These keep several ranks' operands in one array, and combine them from the last to the first. */
+static bool stacks_operands(enum kind kind, int algorithm)
+{
+    return (kind == REDUCE && algorithm == HOTFIX_TUNED_REDUCE_KNOMIAL) ||
+           (kind == ALLREDUCE && algorithm == HOTFIX_TUNED_ALLREDUCE_BY_ALLGATHER);
+}
+
 static enum diagnosis order_in(const struct call *call, enum kind kind, int algorithm)
 {
-    if (algorithm == TUNED_UNREADABLE)
+    if (algorithm == TUNED_UNREADABLE || stacks_operands(kind, algorithm))
         return EXPOSED;
     if (kind == ALLREDUCE)
         return algorithm == HOTFIX_TUNED_ALLREDUCE_RING ||
@@ -51,16 +58,32 @@ static bool may_hide_a_reduce(const struct call *call, int algorithm)
            (algorithm == TUNED_BUILT_IN || algorithm == HOTFIX_TUNED_ALLREDUCE_BY_REDUCE);
 }
 
+static size_t operand_bytes(const struct call *call)
+{
+    return operand_count(call) * call->receive.type->super.size;
+}
+
+/* The choice for the collective that combines the operands, which goes to `kind`. */
+static struct tuned_choice choice_for_combining(const struct call *call, enum kind *kind)
+{
+    size_t bytes = operand_bytes(call);
+    struct tuned_choice own = safebasic_tuned_choice(call->module, call->kind, bytes);
+    *kind = may_hide_a_reduce(call, own.algorithm) ? REDUCE : call->kind;
+    return *kind == call->kind ? own : safebasic_tuned_choice(call->module, *kind, bytes);
+}
+
+bool safebasic_tuned_stacks_operands(const struct call *call)
+{
+    enum kind kind;
+    int algorithm = choice_for_combining(call, &kind).algorithm;
+    return stacks_operands(kind, algorithm);
+}
+
 enum diagnosis safebasic_tuned_reorders(const struct call *call, bool by_rule)
 {
-    size_t bytes = operand_count(call) * call->receive.type->super.size;
-    enum kind kind = call->kind;
-    struct tuned_choice choice = safebasic_tuned_choice(call->module, kind, bytes);
-    if (may_hide_a_reduce(call, choice.algorithm)) {
-        kind = REDUCE;
-        choice = safebasic_tuned_choice(call->module, kind, bytes);
-    }
-    if (bytes == 0 || choice.by_rule != by_rule)
+    enum kind kind;
+    struct tuned_choice choice = choice_for_combining(call, &kind);
+    if (operand_bytes(call) == 0 || choice.by_rule != by_rule)
         return SOUND;
     enum diagnosis diagnosis = order_in(call, kind, choice.algorithm);
     return diagnosis == HIT && !goes_to_tuned(call) ? EXPOSED : diagnosis;

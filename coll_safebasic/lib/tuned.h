@@ -20,6 +20,9 @@ struct tuned_choice {
 struct tuned_choice safebasic_tuned_choice(const safebasic_module_t *module, enum kind kind,
                                            size_t bytes);
 
+/* Whether a reduction's algorithm keeps several ranks' operands in one array. */
+bool safebasic_tuned_stacks_operands(const struct call *call);
+
 /* For a reduction that does not commute: whether the choice of a rule, or else a forced one,
  * reorders its operands. */
 enum diagnosis safebasic_tuned_reorders(const struct call *call, bool by_rule);

@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: BSD-3-Clause
 """The placements and stock components on which the randomized test runs."""
 from drawing import Platform
-from support import cases
+from support import cases, install
 
 # Stock's algorithms by number. Those that serve only two ranks are left out.
 TUNED = {"allgather": [1, 2, 3, 4, 5], "allgatherv": [1, 2, 3, 4], "allreduce": range(1, 7),
@@ -9,6 +9,10 @@ TUNED = {"allgather": [1, 2, 3, 4, 5], "allgatherv": [1, 2, 3, 4], "allreduce": 
          "bcast": range(1, 10), "exscan": [1, 2], "gather": [1, 2, 3], "reduce": range(1, 8),
          "reduce_scatter": range(1, 5), "reduce_scatter_block": range(1, 5), "scan": [1, 2],
          "scatter": [1, 2, 3]}
+if install.release_in("5.0"):
+    TUNED.update(allgather=[1, 2, 3, 4, 5, 7])
+if install.release_in("6.0"):
+    TUNED.update(allgather=[1, 2, 3, 4, 5, 7, 8], allreduce=range(1, 8), reduce=range(1, 9))
 LIBNBC = {"iallgather": [1, 2], "iallreduce": range(1, 5), "ibcast": range(1, 5),
           "iexscan": [1, 2], "ireduce": [1, 2, 3], "iscan": [1, 2]}
 HAN_KINDS = ["allgather", "allreduce", "bcast", "gather", "reduce", "scatter"]

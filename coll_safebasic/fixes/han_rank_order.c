@@ -2,7 +2,8 @@
 /* mca_coll_han_gather_intra, mca_coll_han_scatter_intra and their simple forms go between nodes
  * among the ranks that hold the root's place on their node, in rank order. But
  * mca_coll_han_topo_init numbers the nodes by their first ranks, and where the two orders differ,
- * whole nodes' blocks go to the wrong ranks.
+ * whole nodes' blocks go to the wrong ranks. 6.0 mends those. But its mca_coll_han_gatherv_intra
+ * and mca_coll_han_scatterv_intra take the first rank of an interleaved node for the node's number.
  *
  * 4.1's han also loses a gather unless each node's ranks are consecutive, and before 4.1.6 it
  * overruns the last segment of an allreduce.
@@ -18,18 +19,32 @@
 #include "coll_safebasic/lib/stock_parameters.h"
 #include "coll_safebasic/lib/views.h"
 
-/* Ranks with a count of 0 may have returned in the bindings. */
+#define ROOTED_BLOCKS (ONLY(GATHER) | ONLY(SCATTER) | ONLY(GATHERV) | ONLY(SCATTERV))
+
+static bool may_misplace(const struct call *call)
+{
+    return safebasic_goes_to_han(call) &&
+           is_kind(call, VECTORS) == safebasic_stock.facts.han_misplaces_only_vectors;
+}
+
+/* All ranks answer alike. Those of a uniform call with a count of 0 may have returned in the
+ * bindings. */
+static bool is_at_risk(const struct call *call)
+{
+    return is_kind(call, VECTORS) ? call->root != 0 : larger_block_bytes(call) > 0;
+}
+
 static int learn_placement(const struct call *call)
 {
-    return larger_block_bytes(call) > 0 ? safebasic_agree_on_placement(call) : OMPI_SUCCESS;
+    return is_at_risk(call) ? safebasic_agree_on_placement(call) : OMPI_SUCCESS;
 }
 
 static const struct coll_rule agreement = {
     .phase = FIRST,
-    .kinds = ONLY(GATHER) | ONLY(SCATTER),
+    .kinds = ROOTED_BLOCKS,
     .forms = NOW,
     .groups = INTRA,
-    .applies = safebasic_goes_to_han,
+    .applies = may_misplace,
     .triggers = ANY_CALL,
     .learn = learn_placement,
 };
@@ -40,22 +55,22 @@ static enum diagnosis detect_misplaced_blocks(const struct call *call)
         return ASSISTING;
     bool loses_interleaved = call->kind == GATHER && safebasic_stock.facts.han_reorders_backward;
     /* Rank 0 is the first on its node, so the usual root needs no lookups. */
-    if ((call->root == 0 && !loses_interleaved) || larger_block_bytes(call) == 0)
+    if ((call->root == 0 && !loses_interleaved) || !is_at_risk(call))
         return SOUND;
     const struct placement *placement = safebasic_placement(call);
     if (!placement)
         return EXPOSED;
     if (placement->out_of_order[call->root] || (loses_interleaved && placement->interleaved))
-        return safebasic_fails_in_han(call);
+        return is_kind(call, VECTORS) ? EXPOSED : safebasic_fails_in_han(call);
     return SOUND;
 }
 
 static const struct coll_rule misplaced_blocks = {
     .phase = ALGORITHM,
-    .kinds = ONLY(GATHER) | ONLY(SCATTER),
+    .kinds = ROOTED_BLOCKS,
     .forms = NOW,
     .groups = INTRA,
-    .applies = safebasic_goes_to_han,
+    .applies = may_misplace,
     .triggers = ANY_CALL,
     .detect = detect_misplaced_blocks,
     .repair = safebasic_bypass_han,

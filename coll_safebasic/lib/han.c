@@ -26,6 +26,16 @@ static void work_out(struct placement *placement, const int *nodes, int size, in
     }
 }
 
+/* A node's number is its first rank only if no node has had a second rank before that. */
+static void find_misnumbered(struct placement *placement, const int *nodes, int size)
+{
+    int firsts = 0;
+    while (firsts < size && nodes[firsts] == firsts)
+        firsts++;
+    for (int rank = 0; rank < size; rank++)
+        placement->out_of_order[rank] = placement->interleaved && nodes[rank] > firsts;
+}
+
 static int gather_nodes(const struct call *call, int *nodes)
 {
     safebasic_module_t *module = call->module;
@@ -54,6 +64,8 @@ static int find_placement(const struct call *call, bool together)
         status = together ? gather_nodes(call, nodes) : look_up_nodes(call, nodes);
     if (status == OMPI_SUCCESS) {
         work_out(placement, nodes, module->size, nodes + module->size);
+        if (safebasic_stock.facts.han_misplaces_only_vectors)
+            find_misnumbered(placement, nodes, module->size);
         placement->agreed = together;
         free(module->placement);
         module->placement = placement;

@@ -9,7 +9,8 @@ struct placement {
     bool agreed;      /* it came from an allgather, so every rank has it */
     bool even;        /* there are several nodes, all with the same number of ranks above 1 */
     bool interleaved; /* some node's ranks are not consecutive */
-    /* For each rank: those with its place on their nodes are in another order than the first. */
+    /* For each rank: those with its place on their nodes are in another order than the first.
+     * Where han misplaces only vectors: its node's first rank is not that node's number. */
     bool out_of_order[];
 };
 

@@ -92,7 +92,9 @@ void safebasic_view_with_room(struct repair *repair, struct side *side)
     ompi_datatype_t *type = new_type(&repair->plan);
     if (!type)
         return;
-    size_t count = all_blocks_of(&repair->call, side).count;
+    size_t count = 0;
+    for (int peer = 0; peer < blocks_in(&repair->call, side); peer++)
+        count += block_of(side, peer).count;
     side->buffer += lowest_offset(side->type, count);
     safebasic_plan_note(&repair->plan, safebasic_define_from_zero(type, side->type, count));
     side->type = type;

@@ -37,7 +37,8 @@ enum outcome safebasic_view_both_as_bytes(struct repair *repair);
 /* Both sides, with one element in each block, which nothing can cut. No data moves. */
 enum outcome safebasic_view_as_single_elements(struct repair *repair);
 
-/* With bounds from which stock works out enough scratch memory, though the extent is negative. */
+/* With bounds from which stock works out enough scratch memory, though the extent is negative.
+ * The data then begins at 0. */
 void safebasic_view_with_room(struct repair *repair, struct side *side);
 
 /* Does stock's copy of this rank's own block, and gives both sides the receive type. */

@@ -23,6 +23,10 @@ struct hotfix_coll_facts {
     bool han_overruns_segments;
     /* mca_coll_han_scatterv_intra allots room for the send blocks by the receive type. */
     bool han_scatterv_confuses_sides;
+    /* It and mca_coll_han_gatherv_intra use that room as if a type began at 0 and ran forward. */
+    bool han_copies_vectors;
+    /* Those two misnumber some nodes, and the uniform calls no longer do. */
+    bool han_misplaces_only_vectors;
     /* mca_coll_han_allgather_intra has several paths, and not all of them confuse the two types. */
     bool han_allgather_varies;
     /* mca_topo_base_dist_graph_distribute sends with tags that collectives also take. */

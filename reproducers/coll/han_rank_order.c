@@ -2,6 +2,22 @@
 /* A collective's result depends on ranks alone, never on the nodes where they run. */
 #include "reproducers/coll/lib/forms.h"
 
+/* The root has the blocks from the last to the first. */
+static void check_vectors(MPI_Comm comm, int root, int rank, int base)
+{
+    int *ones = ints_from(0, world_size), *places = ints_from(0, world_size);
+    int *all = ints_from(-99, world_size), own = base + world_size - 1 - rank, got = -1;
+    for (int peer = 0; peer < world_size; peer++) {
+        ones[peer] = 1;
+        places[peer] = world_size - 1 - peer;
+    }
+    MUST(MPI_Gatherv(&own, 1, MPI_INT, all, ones, places, MPI_INT, root, comm));
+    expect_ints_from(all, base, rank == root ? world_size : 0);
+    MUST(MPI_Scatterv(ints_from(base, world_size), ones, places, MPI_INT, &got, 1, MPI_INT, root,
+                      comm));
+    EXPECT_EQUAL(got, own);
+}
+
 static void check_root(MPI_Comm comm, int root, bool moves_blocks)
 {
     int rank, base = 100 * (root + 1), got = -1, *all = ints_from(-99, world_size);
@@ -12,6 +28,7 @@ static void check_root(MPI_Comm comm, int root, bool moves_blocks)
         expect_ints_from(all, base, rank == root ? world_size : 0);
         MUST(MPI_Scatter(ints_from(base, world_size), 1, MPI_INT, &got, 1, MPI_INT, root, comm));
         EXPECT_EQUAL(got, own);
+        check_vectors(comm, root, rank, base);
     }
     MUST(MPI_Allgather(&own, 1, MPI_INT, all, 1, MPI_INT, comm));
     expect_ints_from(all, base, world_size);
@@ -24,7 +41,7 @@ static void check_root(MPI_Comm comm, int root, bool moves_blocks)
 
 /* World rank 1 moves to the end: with two ranks on each node, the nodes go A, B, B, A.
  *
- * Arguments: "others" leaves out the gather and the scatter, and stock gets the rest right. */
+ * Arguments: "others" leaves out the gathers and the scatters, and stock gets the rest right. */
 REPRODUCER(han_rank_order)
 {
     MPI_Comm comm;

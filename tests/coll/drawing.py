@@ -25,6 +25,7 @@ class Platform:
     mode: str = "draws"
     pinned: list[str] = field(default_factory=list)  # fields that are not drawn, as NAME=VALUE
     component: Optional[str] = None  # that only some installs have
+    releases: Optional[str] = None  # if it does not work on all
     share: float = 1  # of the usual number of draws
     beyond_reach: bool = False  # an offload takes some calls, so those may fail if they do on stock
 

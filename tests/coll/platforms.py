@@ -80,11 +80,13 @@ RARE = [
     Platform("simple-han", 6, "3,3", SIMPLE_HAN),
     Platform("adapt", 5, env=mca(coll_adapt_priority=60)),
     Platform("sm", 4, env=mca(coll_sm_priority=60)),
-    Platform("sync", 4, env=SYNC),
+    # On 6.0 coll/sync crashes in MPI_Gatherv, and the monitor in MPI_Init.
+    Platform("sync", 4, env=SYNC, releases="4.1,5.0"),
     Platform("sync-basic", 4, env={**SYNC, **cases.variables("basic")}),
-    Platform("sync-han", 4, "2,2", {**SYNC, **HAN}),
+    Platform("sync-han", 4, "2,2", {**SYNC, **HAN}, releases="4.1,5.0"),
     # coll/monitoring sits above the plugin, and breaks on two groups.
-    Platform("monitoring", 4, env=mca(pml_monitoring_enable=1), pinned=["shape=0"]),
+    Platform("monitoring", 4, env=mca(pml_monitoring_enable=1), pinned=["shape=0"],
+             releases="4.1,5.0"),
     Platform("ucx", 4, env=cases.variables("pml-ucx")),
     *(Platform(f"forced-{turn + 1}", 6, env=forced(turn)) for turn in range(9)),
 ]

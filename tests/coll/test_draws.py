@@ -14,6 +14,7 @@ SEED = int(os.environ.get("HOTFIX_SEED", 1))
 
 def marked(platform):
     marks = [pytest.mark.component(platform.component)] if platform.component else []
+    marks += [pytest.mark.releases(platform.releases)] if platform.releases else []
     marks += [pytest.mark.thorough] * (platform in platforms.RARE)
     return pytest.param(platform, marks=marks, id=platform.name)
 

@@ -16,6 +16,6 @@ const struct coll_fix coll_mixed_types_fix = {
     .base = {.id = FIX_coll_mixed_types},
     .rules = RULES(&mixed_large_relays, &mixed_cut_at_any_size, &mixed_long_broadcasts,
                    &mixed_relayed_block, &mixed_cut_large_blocks, &mixed_bruck,
-                   &mixed_overlapping_blocks, &mixed_backward_blocks, &mixed_confused_sides,
-                   &mixed_scatterv, &mixed_allgatherv, &mixed_alltoallw),
+                   &mixed_overlapping_blocks, &mixed_backward_blocks, &mixed_odd_vectors,
+                   &mixed_confused_sides, &mixed_scatterv, &mixed_allgatherv, &mixed_alltoallw),
 };

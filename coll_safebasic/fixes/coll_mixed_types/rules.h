@@ -10,7 +10,7 @@ extern const struct coll_rule mixed_cut_at_any_size, mixed_long_broadcasts, mixe
 
 /* scratch.c */
 extern const struct coll_rule mixed_large_relays, mixed_relayed_block, mixed_overlapping_blocks,
-    mixed_backward_blocks, mixed_alltoallw;
+    mixed_backward_blocks, mixed_odd_vectors, mixed_alltoallw;
 
 /* sides.c */
 extern const struct coll_rule mixed_bruck, mixed_confused_sides, mixed_scatterv, mixed_allgatherv;

@@ -8,12 +8,14 @@
 #include "coll_safebasic/lib/direct.h"
 #include "coll_safebasic/lib/stock.h"
 #include "coll_safebasic/lib/stock_layouts.h"
+#include "coll_safebasic/lib/stock_parameters.h"
 #include "coll_safebasic/lib/tags.h"
 #include "coll_safebasic/lib/views.h"
 
 /* The side with this rank's one block, and that with a block for each rank. */
 #define SINGLE_SIDE(call) ((call)->kind == SCATTER ? &(call)->receive : &(call)->send)
-#define SIDE_OF_MANY(call) ((call)->kind == SCATTER ? &(call)->send : &(call)->receive)
+#define SIDE_OF_MANY(call) \
+    (is_kind(call, ONLY(SCATTER) | ONLY(SCATTERV)) ? &(call)->send : &(call)->receive)
 
 /* A rank that relays blocks may have to pack its own, so large blocks are not relayed. The root's
  * link is their bottleneck either way. */
@@ -121,6 +123,34 @@ const struct coll_rule mixed_backward_blocks = {
     .groups = INTRA,
     .triggers = BEYOND_EXTENT,
     .detect = detect_backward_blocks,
+    .repair = give_room,
+};
+
+static bool han_copies_vectors(void)
+{
+    return safebasic_stock.facts.han_copies_vectors;
+}
+
+/* han's root copies blocks that have gaps or are out of order. An allgatherv may begin that way. */
+static enum diagnosis detect_odd_vector(const struct call *call)
+{
+    const struct side *side = SIDE_OF_MANY(call);
+    bool is_odd = side->used && (extent_of(side->type) < 0 || side->type->super.true_lb != 0);
+    for (int peer = 0; is_odd && peer < call->module->size; peer++)
+        if (bytes_in(block_of(side, peer)) > 0)
+            return EXPOSED;
+    return SOUND;
+}
+
+const struct coll_rule mixed_odd_vectors = {
+    .phase = LAYOUTS,
+    .kinds = ONLY(GATHERV) | ONLY(SCATTERV) | ONLY(ALLGATHERV),
+    .forms = NOW,
+    .groups = INTRA,
+    .is_needed = han_copies_vectors,
+    .applies = safebasic_stock_confuses_sides,
+    .triggers = ANY_CALL,
+    .detect = detect_odd_vector,
     .repair = give_room,
 };
 

@@ -11,6 +11,8 @@ static inline struct hotfix_coll_facts hotfix_coll_facts_of(struct hotfix_releas
 {
     (void)release;
     return (struct hotfix_coll_facts){.han_scatterv_confuses_sides = true,
+                                      .han_copies_vectors = true,
+                                      .han_misplaces_only_vectors = true,
                                       .han_allgather_varies = true};
 }
 

@@ -58,6 +58,7 @@ def test_a_rank_with_other_fixes_on():
     assert "has other fixes on" in stood_down(job)
 
 
+@pytest.mark.releases("4.1,5.0")
 def test_local_fixes_still_work():
     fix = "inter_scatter_wait"  # only the root needs it
     job = jobs.mpirun(3, *on(2), install.REPRODUCE, fix, env=cases.variables("basic"))

@@ -50,9 +50,9 @@ def results(job):
             for case in json.loads(job.stdout)["cases"]}
 
 
-def assert_shows_the_defect(job):
+def assert_shows_the_defect(job, name=FIX):
     [fix] = json.loads(succeeds(job).stdout)["fixes"]
-    assert (fix["id"], fix["with"], fix["result"]) == (FIX, "pass", "fixed")
+    assert (fix["id"], fix["with"], fix["result"]) == (name, "pass", "fixed")
     assert fix["without"] == "wrong"
     assert "[1/1] fixed" in job.stderr
 
@@ -83,9 +83,11 @@ def test_needs_no_root_and_no_source_tree():
 def test_uses_the_users_launcher(tmp_path):
     launcher = script(tmp_path / "launcher", f"""echo "$1" >>{tmp_path}/calls; shift
         mpirun --oversubscribe --bind-to none --tag-output "$@" """)
-    assert_shows_the_defect(tool("check", "--json", "--launcher", f"{launcher} 'a $b'", FIX))
+    forced = "inter_reduce_order"  # so it runs again under the site's settings
+    assert_shows_the_defect(tool("check", "--json", "--launcher", f"{launcher} 'a $b'", forced),
+                            forced)
     calls = (tmp_path / "calls").read_text().splitlines()
-    assert len(calls) >= 4 and set(calls) == {"a $b"}
+    assert len(calls) >= 5 and set(calls) == {"a $b"}
 
 
 @pytest.mark.once
